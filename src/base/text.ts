@@ -1,0 +1,11 @@
+export const squash = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export const clip = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
+
+/** Spells out control and direction characters, so that page text cannot drive a terminal. */
+export const printable = (text: string): string =>
+  text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+/** Outside text as it appears in a message: bounded, quoted and inert. */
+export const quoted = (text: string): string => printable(JSON.stringify(clip(text, 200)));
