@@ -1,0 +1,88 @@
+// HTML to the page model, through parse5, so that bad markup is repaired as a browser repairs it.
+
+import { decodeBuffer } from 'encoding-sniffer';
+import { type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, Parser } from 'parse5';
+import { buildSnapshot, type PageIdentity } from './build.js';
+import {
+  appendElement,
+  appendText,
+  attribute,
+  checkLimits,
+  createElement,
+  type ElementNode,
+  MAX_PAGE_BYTES,
+  PageLimitError,
+  type Snapshot,
+} from './model.js';
+import { attachShadowRoot, declaresShadowRoot } from './shadow.js';
+import { RunTokenizer } from './tokenizer.js';
+
+/** Supplies a frame's document as HTML, for archives that hold one. */
+export type FrameSource = (frame: ElementNode) => string | undefined;
+
+// Their content is code, or a fallback that no current browser shows.
+const EMPTIED = new Set(['script', 'noscript', 'iframe', 'noembed', 'noframes']);
+
+export function parseHtml(html: string, identity: PageIdentity, frameSource?: FrameSource): Snapshot {
+  if (html.length > MAX_PAGE_BYTES) {
+    throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`);
+  }
+  let elements = 0;
+
+  function parseRoot(markup: string, depth: number): ElementNode {
+    const root = parseDocument(markup).childNodes.find((node) => 'tagName' in node);
+    return convert(root!, depth);
+  }
+
+  function convert(source: Dom.Element, depth: number): ElementNode {
+    checkLimits(depth, ++elements);
+    const element = createElement(source.tagName, source.attrs);
+    if (!EMPTIED.has(element.tag)) convertChildren(source, element, depth);
+    if (element.tag === 'iframe' || element.tag === 'frame') {
+      const markup = frameSource?.(element) ?? attribute(element, 'srcdoc');
+      if (markup) appendElement(element, parseRoot(markup, depth + 1)).facts = { scoped: true };
+    }
+    return element;
+  }
+
+  function convertChildren(source: Dom.ParentNode, element: ElementNode, depth: number): void {
+    let shadow: ElementNode | undefined;
+    for (const node of source.childNodes) {
+      if (node.nodeName === '#text') appendText(element, (node as Dom.TextNode).value);
+      else if (node.nodeName !== '#comment') {
+        const child = appendElement(element, convert(node as Dom.Element, depth + 1));
+        if (shadow || !declaresShadowRoot(child, element)) continue;
+        shadow = child;
+        convertChildren((node as Dom.Template).content, shadow, depth);
+      }
+    }
+    if (shadow) attachShadowRoot(element, shadow);
+  }
+
+  return buildSnapshot(parseRoot(html, 1), identity, 'static');
+}
+
+/** The parser's own tree. Limits apply while parsing, since parse5's time is quadratic in depth. */
+export function parseDocument(html: string): Dom.Document {
+  let elements = 0;
+  const parser: Parser<DefaultTreeAdapterMap> = new Parser({
+    treeAdapter: { ...defaultTreeAdapter, onItemPush: () => checkLimits(parser.openElements.stackTop + 1, ++elements) },
+  });
+  parser.tokenizer = new RunTokenizer(parser.options, parser);
+  parser.tokenizer.preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
+  parser.tokenizer.write(html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html, true);
+  return parser.document;
+}
+
+/**
+ * Decodes as a browser does: byte order mark, then the header's charset, then a `<meta>`, then the default, which is
+ * windows-1252 for a response and UTF-8 for a local file (one with no `contentType`).
+ */
+export function decodeHtml(bytes: Uint8Array, contentType?: string): string {
+  return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), {
+    transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType ?? '')?.[1],
+    // Browsers also honour a `<meta>` that comes late in the head.
+    maxBytes: 65_536,
+    defaultEncoding: contentType === undefined ? 'utf-8' : 'windows-1252',
+  });
+}
