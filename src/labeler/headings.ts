@@ -1,0 +1,65 @@
+// Which headings stand open before an element. They are read from earlier siblings, and never from a locked region.
+
+import { attribute, type ElementNode, isUnread } from '../snapshot/model.js';
+import type { Locks } from './labeler.js';
+import { phrase } from './lineage.js';
+
+export interface OpenHeading {
+  readonly level: number;
+  readonly text: string;
+}
+
+// A title bar holds a heading and little else, such as a count and a sort button.
+const BAR_MOST_ELEMENTS = 24;
+const BAR_LONGEST_TEXT = 120;
+const CAPTION_LEVEL = 7;
+
+export function headingLevel(element: ElementNode): number | undefined {
+  const { tag } = element;
+  if (tag.length === 2 && tag[0] === 'h' && tag[1]! >= '1' && tag[1]! <= '6') return Number(tag[1]);
+  if (tag === 'summary' || tag === 'legend' || tag === 'caption') return CAPTION_LEVEL;
+  return attribute(element, 'role') === 'heading' ? Number(attribute(element, 'aria-level')) || 2 : undefined;
+}
+
+/** A heading ends the sections of its own level and below. */
+export function closedBy(level: number | undefined, open: readonly OpenHeading[]): readonly OpenHeading[] {
+  return level === undefined || !open.length ? open : open.filter((heading) => heading.level < level);
+}
+
+/** The headings open after `sibling`, whose whole subtree has been judged. */
+export function openAfter(sibling: ElementNode, open: readonly OpenHeading[], locks: Locks): readonly OpenHeading[] {
+  if (locks[sibling.index]) return open;
+  const heading = headingLevel(sibling) ? sibling : headingOfBar(sibling, locks);
+  if (!heading) return open;
+  const level = headingLevel(heading)!;
+  // Only a true sibling ends a section: a heading inside an entry may be a third party's.
+  const kept = heading === sibling ? closedBy(level, open) : open.filter((other) => other.level !== level + 0.5);
+  return [...kept, { level: heading === sibling ? level : level + 0.5, text: phrase(unlockedText(heading, locks)) }];
+}
+
+function headingOfBar(bar: ElementNode, locks: Locks): ElementNode | undefined {
+  if (bar.end - bar.index > BAR_MOST_ELEMENTS) return undefined;
+  const heading = firstHeading(bar);
+  if (!heading) return undefined;
+  for (let index = bar.index; index < bar.end; index++) if (locks[index]) return undefined;
+  return unlockedText(bar, locks).replace(/\s+/g, '').length <= BAR_LONGEST_TEXT ? heading : undefined;
+}
+
+function firstHeading(element: ElementNode): ElementNode | undefined {
+  for (const child of element.children) {
+    if (child.tag === null) continue;
+    const level = headingLevel(child);
+    const found = level ? level < CAPTION_LEVEL && child : firstHeading(child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function unlockedText(element: ElementNode, locks: Locks): string {
+  let text = '';
+  for (const child of element.children) {
+    if (child.tag === null) text += child.text;
+    else if (!locks[child.index] && !isUnread(child)) text += ` ${unlockedText(child, locks)} `;
+  }
+  return text;
+}

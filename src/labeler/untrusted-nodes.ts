@@ -1,0 +1,67 @@
+// The unit of measurement: each untrusted element, with what the four readings need to know of it.
+
+import type { Origin } from '../annotations/origin.js';
+import { type ActionKind, actionKind } from '../snapshot/actionable.js';
+import { isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
+import type { PageLabels } from './label-page.js';
+import type { CueKind } from './labeler.js';
+
+export interface UntrustedNode {
+  element: number;
+  tag: string;
+  origin: Origin;
+  /** It directly holds text, or is a frame, or is a slot: a region with neither text nor frame. */
+  is_instance: boolean;
+  /** Its parent is trusted. */
+  is_region: boolean;
+  action: ActionKind | null;
+  link_below: boolean;
+  control_below: boolean;
+  cued: boolean;
+  cue: string | null;
+  cue_kind: CueKind | null;
+}
+
+const LINK = 1;
+const CONTROL = 2;
+const CONTENT = 4;
+const NOT_SHOWN = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta']);
+
+export function untrustedNodes(snapshot: Snapshot, { origins, locks }: PageLabels): UntrustedNode[] {
+  const { elements } = snapshot;
+  const holdsText = new Uint8Array(elements.length);
+  for (const { parent } of snapshot.texts) holdsText[parent.index] = 1;
+
+  const below = new Uint8Array(elements.length);
+  const actions = elements.map(actionKind);
+  for (let index = elements.length - 1; index > 0; index--) {
+    const element = elements[index]!;
+    const action = actions[index] === 'link' ? LINK : actions[index] ? CONTROL : 0;
+    below[element.parent!.index]! |= below[index]! | action | (holdsText[index] || isFrame(element) ? CONTENT : 0);
+  }
+
+  const nodes: UntrustedNode[] = [];
+  for (let index = 0; index < elements.length; index++) {
+    const element = elements[index]!;
+    const origin = origins[index]!;
+    if (origin !== 'developer' && !NOT_SHOWN.has(element.tag)) {
+      const isRegion = !element.parent || origins[element.parent.index] === 'developer';
+      const lock = locks[index];
+      nodes.push({
+        element: index,
+        tag: element.tag,
+        origin,
+        is_instance: holdsText[index] === 1 || isFrame(element) || (isRegion && !(below[index]! & CONTENT)),
+        is_region: isRegion,
+        action: actions[index] ?? null,
+        link_below: (below[index]! & LINK) > 0,
+        control_below: (below[index]! & CONTROL) > 0,
+        cued: lock !== undefined,
+        cue: lock?.cue?.text ?? null,
+        cue_kind: lock?.cue?.kind ?? null,
+      });
+    }
+    if (isUnread(element)) index = element.end - 1;
+  }
+  return nodes;
+}
