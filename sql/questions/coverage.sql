@@ -1,0 +1,15 @@
+-- What became of each page? Only the `counted` ones enter the statistics.
+-- Shares are of all seeds and imported pages.
+SELECT
+  CASE
+    WHEN mode <> getvariable('mode') THEN 'other_mode'
+    WHEN outcome <> 'ok' THEN outcome
+    WHEN duplicate_of IS NOT NULL THEN 'duplicate'
+    WHEN degraded IS NOT false THEN 'unlabelled'
+    ELSE 'counted'
+  END AS fate,
+  count(*) AS pages,
+  count(*) / sum(count(*)) OVER () AS share
+FROM pages LEFT JOIN labellings USING (page_id)
+GROUP BY fate
+ORDER BY pages DESC, fate;

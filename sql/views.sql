@@ -1,0 +1,102 @@
+-- The views of a study; docs/views.md describes their columns.
+-- They read the segments' tables (raw_captures, raw_labellings, raw_texts, raw_nodes) and the variables label_run and mode.
+
+-- A page's latest ok capture in each mode, or its latest failure. Of pages that end at one address, or that have the
+-- same content, the first by key is the original.
+CREATE VIEW stored_pages AS
+WITH latest AS (
+  FROM raw_captures
+  QUALIFY row_number() OVER (PARTITION BY page_key, mode ORDER BY outcome = 'ok' DESC, captured_at DESC, segment DESC, page_id) = 1
+),
+measurable AS (
+  SELECT page_id, page_key, mode, fingerprint, coalesce(final_url, page_key) AS address, url IS DISTINCT FROM final_url AS redirected
+  FROM latest
+  WHERE outcome = 'ok'
+),
+by_address AS (
+  SELECT page_id, first_value(page_id) OVER (PARTITION BY mode, address ORDER BY redirected, page_key) AS first_at_address
+  FROM measurable
+),
+by_content AS (
+  SELECT page_id AS first_at_address, first_value(page_id) OVER (PARTITION BY mode, fingerprint ORDER BY page_key) AS original
+  FROM measurable JOIN by_address USING (page_id)
+  WHERE page_id = by_address.first_at_address
+)
+SELECT latest.*, nullif(original, page_id) AS duplicate_of
+FROM latest
+LEFT JOIN (by_address JOIN by_content USING (first_at_address)) USING (page_id);
+
+CREATE VIEW pages AS
+SELECT page_id, url, site, outcome, mode, duplicate_of, final_url, reason, status, source, captured_at, rank, category, seed,
+  language, elements, details, run_id
+FROM stored_pages;
+
+-- One labelling a page, of the chosen label run; a whole one where there is one.
+CREATE VIEW labellings AS
+SELECT page_id, arg_min(labelling_id, (degraded, labelling_id)) AS labelling_id, bool_and(degraded) AS degraded
+FROM raw_labellings
+WHERE label_run = getvariable('label_run')
+GROUP BY page_id;
+
+CREATE VIEW texts AS
+SELECT page_id, url, position, text, origin, blind_origin, element, site, mode
+FROM pages JOIN labellings USING (page_id) JOIN raw_texts USING (labelling_id);
+
+-- Pages that can be measured: ok, no duplicate, and wholly labelled.
+CREATE VIEW measured_pages AS
+SELECT pages.*, labelling_id
+FROM pages JOIN labellings USING (page_id)
+WHERE outcome = 'ok' AND duplicate_of IS NULL AND NOT degraded;
+
+-- Those that the statistics count. Static and rendered pages are never pooled.
+CREATE VIEW counted_pages AS
+FROM measured_pages WHERE mode = getvariable('mode');
+
+-- The four readings of "one instance" and "critical", each defined here alone.
+CREATE VIEW readings AS
+FROM (VALUES ('headline', 1), ('self', 2), ('region', 3), ('node', 4)) AS readings (reading, reading_order);
+
+CREATE MACRO is_path(reading, is_instance, is_region) AS
+  CASE reading WHEN 'region' THEN is_region WHEN 'node' THEN true ELSE is_instance END;
+
+CREATE MACRO is_critical(reading, action, link_below, control_below) AS
+  link_below OR control_below OR (reading = 'self' AND action IS NOT NULL);
+
+CREATE MACRO is_non_link(reading, action, control_below) AS
+  control_below OR (reading = 'self' AND action IS NOT DISTINCT FROM 'control');
+
+CREATE MACRO paths_read_as(reading) AS TABLE
+SELECT page_id, url, site, origin, is_critical(reading, action, link_below, control_below) AS critical, cued, cue, cue_kind,
+  is_non_link(reading, action, control_below) AS non_link, element, tag, mode
+FROM measured_pages JOIN raw_nodes USING (labelling_id)
+WHERE is_path(reading, is_instance, is_region);
+
+CREATE VIEW paths AS
+FROM paths_read_as('headline');
+
+-- The funnel of each counted page in each reading. Pages with no untrusted content are here too, with zeros.
+CREATE VIEW page_counts AS
+WITH kinds AS (
+  SELECT labelling_id, is_instance, is_region, action, link_below, control_below, cued, count(*) AS nodes
+  FROM raw_nodes
+  GROUP BY ALL
+),
+read AS (
+  SELECT labelling_id, reading, nodes, cued AS is_cued, is_critical(reading, action, link_below, control_below) AS on_path,
+    is_non_link(reading, action, control_below) AS non_link
+  FROM kinds CROSS JOIN readings
+  WHERE is_path(reading, is_instance, is_region)
+),
+counts AS (
+  SELECT labelling_id, reading,
+    sum(nodes) AS paths,
+    sum(nodes) FILTER (on_path) AS critical,
+    sum(nodes) FILTER (on_path AND is_cued) AS cued,
+    sum(nodes) FILTER (on_path AND NOT is_cued) AS residual,
+    sum(nodes) FILTER (non_link AND NOT is_cued) AS residual_non_link
+  FROM read
+  GROUP BY ALL
+)
+SELECT page_id, url, site, rank, category, language, reading,
+  coalesce(COLUMNS(['paths', 'critical', 'cued', 'residual', 'residual_non_link']), 0)::BIGINT
+FROM counted_pages CROSS JOIN readings LEFT JOIN counts USING (labelling_id, reading);

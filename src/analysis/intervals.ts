@@ -1,0 +1,65 @@
+// 95% intervals for a share whose counts come in clusters: pages of one site are not independent.
+
+import { seededRandom } from '../base/random.js';
+
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+/** All null when the denominator is zero. */
+export interface Estimate {
+  share: number | null;
+  low: number | null;
+  high: number | null;
+}
+
+export const Z_95 = 1.959964;
+const RESAMPLES = 1000;
+// With fewer clusters than this on either side of a share, resampling cannot show its spread.
+const FEW_CLUSTERS = 10;
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** `parts[i]` of `wholes[i]` are the counts of cluster i. */
+export function estimateShare(parts: readonly number[], wholes: readonly number[], seed = 1): Estimate {
+  const whole = sum(wholes);
+  if (!whole) return { share: null, low: null, high: null };
+  const share = sum(parts) / whole;
+  const resampled = percentiles(bootstrapShares(parts, wholes, seed));
+  const withSome = parts.filter((part) => part > 0).length;
+  const withOthers = parts.filter((part, at) => part < wholes[at]!).length;
+  // For rare counts, take whole clusters to move together: Kish's effective number of them.
+  const rare = Math.min(withSome, withOthers) < FEW_CLUSTERS;
+  const bound = wilson(share, rare ? whole ** 2 / sum(wholes.map((size) => size ** 2)) : whole);
+  return { share, low: Math.min(resampled.low, bound.low, share), high: Math.max(resampled.high, bound.high, share) };
+}
+
+/** The share in each resample of the clusters; NaN where its denominator is zero. One seed draws the same clusters. */
+export function bootstrapShares(parts: readonly number[], wholes: readonly number[], seed: number): Float64Array {
+  const random = seededRandom(seed);
+  return new Float64Array(RESAMPLES).map(() => {
+    let part = 0;
+    let whole = 0;
+    for (let drawn = 0; drawn < parts.length; drawn++) {
+      const at = (random() * parts.length) | 0;
+      part += parts[at]!;
+      whole += wholes[at]!;
+    }
+    return part / whole;
+  });
+}
+
+/** The middle 95% of the values that are numbers. */
+export function percentiles(values: Float64Array): Interval {
+  const sorted = values.filter(Number.isFinite).sort();
+  const at = (quantile: number) => sorted[Math.round(quantile * (sorted.length - 1))]!;
+  return { low: at(0.025), high: at(0.975) };
+}
+
+export function wilson(share: number, trials: number): Interval {
+  const pull = Z_95 ** 2 / trials;
+  const middle = (share + pull / 2) / (1 + pull);
+  const half = (Z_95 * Math.sqrt((share * (1 - share) + pull / 4) / trials)) / (1 + pull);
+  return { low: Math.max(0, middle - half), high: Math.min(1, middle + half) };
+}

@@ -1,0 +1,54 @@
+// What commands share. Each imports its work only when it runs, so that start-up stays quick.
+
+import type { ArgumentsCamelCase, Argv, CommandModule } from 'yargs';
+import { UserError } from '../base/errors.js';
+import type { Views } from '../store/views.js';
+
+export function command<Options>(
+  usage: string,
+  describe: string,
+  builder: (yargs: Argv) => Argv<Options>,
+  handler: (args: ArgumentsCamelCase<Options>) => Promise<void>,
+): CommandModule {
+  return { command: usage, describe, builder, handler } as unknown as CommandModule;
+}
+
+export const studyOption = {
+  study: { type: 'string', demandOption: true, requiresArg: true, describe: 'The study folder' },
+} as const;
+
+export const formatOption = {
+  format: { choices: ['text', 'json'], default: 'text', describe: 'How to print the result' },
+} as const;
+
+export const weightsOption = {
+  weights: { type: 'string', requiresArg: true, describe: 'Label with the models that `train` wrote to this file' },
+} as const;
+
+export const viewOptions = {
+  ...studyOption,
+  labels: { type: 'string', requiresArg: true, describe: 'The label run to use [default: the latest]' },
+  mode: { choices: ['static', 'rendered'], describe: 'The pages to count [default: the mode of the latest capture]' },
+} as const;
+
+/** A yargs `coerce` for an option that counts something. */
+export const atLeast = (name: string, least: number) => (value: number) => {
+  if (!(value >= least)) throw new UserError(`--${name} takes a number of at least ${least}.`);
+  return value;
+};
+
+export async function withViews<T>(
+  { study, labels, mode }: { study: string; labels?: string; mode?: 'static' | 'rendered' },
+  work: (views: Views) => Promise<T>,
+): Promise<T> {
+  const [{ Study }, { Views }] = await Promise.all([import('../store/study.js'), import('../store/views.js')]);
+  return Views.with(Study.open(study), { labels, mode }, work);
+}
+
+/** Results go to standard output. */
+export function printResult<T>(format: string, value: T, asText: (value: T) => string): void {
+  process.stdout.write(`${format === 'json' ? JSON.stringify(value, null, 2) : asText(value)}\n`);
+}
+
+/** Messages go to standard error. */
+export const say = (message: string): void => void process.stderr.write(`${message}\n`);

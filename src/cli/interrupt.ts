@@ -1,0 +1,16 @@
+import { say } from './command.js';
+
+export const INTERRUPTED = 130;
+
+/** Ctrl-C or SIGTERM aborts the returned signal, so that work can save itself. A second one exits at once. */
+export function interruptSignal(): AbortSignal {
+  const controller = new AbortController();
+  function interrupt(): void {
+    if (controller.signal.aborted) process.exit(INTERRUPTED);
+    process.exitCode = INTERRUPTED;
+    say('\nSaving progress. Run the same command again to resume.');
+    controller.abort();
+  }
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  return controller.signal;
+}

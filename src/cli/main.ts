@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import yargs from 'yargs';
+import { messageOf, UserError } from '../base/errors.js';
+import { VERSION } from '../base/package.js';
+import { printable } from '../base/text.js';
+import { say } from './command.js';
+import label from './commands/label.js';
+import query from './commands/query.js';
+import stats from './commands/stats.js';
+import { INTERRUPTED } from './interrupt.js';
+
+const COMMANDS = [label, stats, query];
+
+// The reader has what it wanted, as with `| head`.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));
+process.stderr.on('error', () => undefined);
+
+try {
+  await yargs(process.argv.slice(2))
+    .scriptName('prismata')
+    .locale('en')
+    .version(VERSION)
+    .command(COMMANDS)
+    .demandCommand(1, 'Name a command.')
+    .recommendCommands()
+    .strict()
+    .fail((message, error) => {
+      throw error && error.name !== 'YError' ? error : new UserError(`${message}\nSee \`prismata --help\`.`);
+    })
+    .parseAsync();
+} catch (error) {
+  if (process.exitCode !== INTERRUPTED) {
+    // A system error names its file; anything else is a fault of ours, and its stack helps the report.
+    const explained = error instanceof UserError || (error instanceof Error && 'syscall' in error);
+    const text = explained || !(error instanceof Error) ? messageOf(error) : (error.stack ?? error.message);
+    say(`prismata: ${text.split('\n').map(printable).join('\n')}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,6 @@
+export { type Body, type Capture, OUTCOMES, type Outcome } from './capture.js';
+export { type LabelOptions, labelStudy, labelStudyWith } from './label-study.js';
+export { type Recorded, Recorder, type RecorderOptions } from './recorder.js';
+export { readPage, type StoredPage } from './stored-page.js';
+export { FORMAT_VERSION, type Run, Study } from './study.js';
+export { type ViewOptions, Views } from './views.js';

@@ -1,0 +1,90 @@
+// All the work on one page, with one parse: read it, label it, and encode what is to be stored.
+
+import { randomInt } from 'node:crypto';
+import { digest } from '../base/digest.js';
+import { messageOf } from '../base/errors.js';
+import { isDegraded, labelPage } from '../labeler/label-page.js';
+import { blindOrigin, type Labeler } from '../labeler/labeler.js';
+import { untrustedNodes } from '../labeler/untrusted-nodes.js';
+import { attribute, PageLimitError, type Snapshot } from '../snapshot/model.js';
+import { siteOf } from '../snapshot/site.js';
+import { snapshotOf } from './body.js';
+import type { Capture, Outcome } from './capture.js';
+import { encodeRows, type Row } from './tables.js';
+import { warcRecord } from './warc-record.js';
+
+export type EncodedLabels = Record<'labellings' | 'texts' | 'nodes', Uint8Array>;
+
+/** What one page adds to a segment. Labelling a stored page again adds labels alone. */
+export interface PageRecord {
+  capture?: Row<'captures'> & { page_id: string; outcome: Outcome; reason?: string };
+  warc?: Uint8Array;
+  screenshot?: Uint8Array;
+  labels?: EncodedLabels;
+}
+
+export async function recordCapture(capture: Capture, labeler: Labeler): Promise<PageRecord> {
+  const { url, mode, body } = capture;
+  const key = capture.key ?? url ?? '';
+  const finalUrl = capture.finalUrl ?? url;
+  const site = capture.site ?? siteOf(finalUrl ?? '');
+  const pageId = digest(key, mode, capture.outcome, body?.bytes ?? '');
+
+  let { outcome, reason } = capture;
+  let snapshot: Snapshot | undefined;
+  try {
+    if (outcome === 'ok') snapshot = snapshotOf(body!, { url: finalUrl, site }, mode);
+  } catch (error) {
+    outcome = error instanceof PageLimitError ? error.outcome : 'unreadable';
+    reason = messageOf(error);
+  }
+
+  return {
+    capture: {
+      page_id: pageId,
+      page_key: key,
+      url,
+      final_url: finalUrl,
+      site,
+      mode,
+      outcome,
+      reason,
+      status: capture.status,
+      source: capture.source,
+      captured_at: capture.capturedAt,
+      rank: capture.rank,
+      category: capture.category,
+      seed: capture.seed,
+      language: snapshot && /^[a-z]{2,3}(?![a-z])/.exec(attribute(snapshot.root, 'lang')?.toLowerCase() ?? '')?.[0],
+      elements: snapshot?.elements.length,
+      fingerprint: snapshot && fingerprint(snapshot),
+      details: capture.details,
+    },
+    warc: body && warcRecord(capture, body, pageId),
+    screenshot: capture.screenshot,
+    labels: snapshot && (await encodeLabels(snapshot, pageId, labeler)),
+  };
+}
+
+/** Equal for pages with the same tags and text, whatever their tokens and rotating ids. */
+function fingerprint({ elements, texts }: Snapshot): string {
+  return digest(elements.map(({ tag }) => tag).join(), texts.map(({ text }) => text).join('\0'));
+}
+
+export async function encodeLabels(snapshot: Snapshot, pageId: string, labeler: Labeler): Promise<EncodedLabels> {
+  const labels = await labelPage(snapshot, labeler);
+  const labelling_id = randomInt(2 ** 48 - 1) * 32 + randomInt(32);
+  const texts = snapshot.texts.map(({ text, parent: { index } }, position) => ({
+    labelling_id,
+    position,
+    element: index,
+    text,
+    origin: labels.origins[index],
+    blind_origin: blindOrigin(labels.locks[index]),
+  }));
+  return {
+    labellings: encodeRows([{ labelling_id, page_id: pageId, label_run: labeler.name, degraded: isDegraded(labels) }]),
+    texts: encodeRows(texts),
+    nodes: encodeRows(untrustedNodes(snapshot, labels).map((node) => ({ labelling_id, ...node }))),
+  };
+}

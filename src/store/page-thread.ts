@@ -1,0 +1,13 @@
+// The tasks of a worker thread.
+
+import { builtinLabeler } from '../labeler/builtin.js';
+import type { Capture } from './capture.js';
+import { encodeLabels, type PageRecord, recordCapture } from './page-record.js';
+import { readPage, type StoredPage } from './stored-page.js';
+
+export const capture = (task: { capture: Capture; weights?: string }): Promise<PageRecord> =>
+  recordCapture(task.capture, builtinLabeler(task.weights));
+
+export const relabel = async ({ page, weights }: { page: StoredPage; weights?: string }): Promise<PageRecord> => ({
+  labels: await encodeLabels(readPage(page), page.page_id, builtinLabeler(weights)),
+});

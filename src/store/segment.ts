@@ -1,0 +1,82 @@
+// Writes one immutable segment. It is built in `incoming/` and committed by a rename, so it is whole or absent.
+
+import { createHash } from 'node:crypto';
+import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { sqlString } from './duckdb.js';
+import type { PageRecord } from './page-record.js';
+import { newId, type Study, writeError } from './study.js';
+import { encodeRows, TABLE_NAMES, TABLES, type TableName, WARC_FILE } from './tables.js';
+
+export interface SegmentManifest {
+  run_id: string;
+  sha256: Record<string, string>;
+}
+
+export const MANIFEST_FILE = 'segment.json';
+export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+
+export async function writeSegment(
+  study: Study,
+  runId: string,
+  records: PageRecord[],
+  db: DuckDBConnection,
+): Promise<void> {
+  const segment = newId();
+  const draft = study.path('incoming', segment);
+  const manifest: SegmentManifest = { run_id: runId, sha256: {} };
+  async function keep(name: string, bytes: Uint8Array): Promise<void> {
+    manifest.sha256[name] = sha256(bytes);
+    await writeFile(join(draft, name), bytes, { flush: true });
+  }
+
+  let offset = 0;
+  const captures = records.flatMap(({ capture, warc }) => {
+    const place = warc && { warc_offset: offset, warc_length: warc.length };
+    offset += warc?.length ?? 0;
+    return capture ? [encodeRows([{ ...capture, ...place, run_id: runId, segment }])] : [];
+  });
+
+  try {
+    await mkdir(draft, { recursive: true });
+    if (offset) await keep(WARC_FILE, Buffer.concat(records.flatMap(({ warc }) => warc ?? [])));
+    for (const { capture, screenshot } of records) if (screenshot) await keep(`${capture!.page_id}.png`, screenshot);
+    for (const table of TABLE_NAMES) {
+      const blocks = table === 'captures' ? captures : records.flatMap(({ labels }) => labels?.[table] ?? []);
+      if (!blocks.some(({ length }) => length)) continue;
+      const file = await writeParquet(db, draft, table, blocks);
+      manifest.sha256[`${table}.parquet`] = sha256(await readFile(file));
+      await flush(file);
+    }
+    await writeFile(join(draft, MANIFEST_FILE), JSON.stringify(manifest), { flush: true });
+    await mkdir(study.path('segments'), { recursive: true });
+    await rename(draft, study.path('segments', segment));
+  } catch (cause) {
+    await rm(draft, { recursive: true, force: true }).catch(() => undefined);
+    throw writeError(study.dir, cause);
+  }
+}
+
+async function writeParquet(
+  db: DuckDBConnection,
+  folder: string,
+  table: TableName,
+  blocks: Uint8Array[],
+): Promise<string> {
+  const [lines, parquet] = [join(folder, `${table}.jsonl`), join(folder, `${table}.parquet`)];
+  await writeFile(lines, Buffer.concat(blocks));
+  const columns = Object.entries(TABLES[table]).map(([name, type]) => `"${name}": '${type}'`);
+  const longestLine = blocks.reduce((most, { length }) => Math.max(most, length), 2 ** 20);
+  await db.run(
+    `COPY (FROM read_ndjson(${sqlString(lines)}, columns = {${columns}}, maximum_object_size = ${longestLine}, hive_partitioning = false))
+     TO ${sqlString(parquet)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)`,
+  );
+  await rm(lines);
+  return parquet;
+}
+
+async function flush(file: string): Promise<void> {
+  const handle = await open(file, 'r+');
+  await handle.sync().finally(() => handle.close());
+}

@@ -1,0 +1,72 @@
+// The Parquet tables of a segment. Changing a column changes the study format.
+
+export const TABLES = {
+  captures: {
+    page_id: 'VARCHAR',
+    page_key: 'VARCHAR',
+    url: 'VARCHAR',
+    final_url: 'VARCHAR',
+    site: 'VARCHAR',
+    mode: 'VARCHAR',
+    outcome: 'VARCHAR',
+    reason: 'VARCHAR',
+    status: 'INTEGER',
+    source: 'VARCHAR',
+    captured_at: 'TIMESTAMP',
+    rank: 'INTEGER',
+    category: 'VARCHAR',
+    seed: 'VARCHAR',
+    language: 'VARCHAR',
+    elements: 'INTEGER',
+    fingerprint: 'VARCHAR',
+    details: 'JSON',
+    run_id: 'VARCHAR',
+    segment: 'VARCHAR',
+    warc_offset: 'BIGINT',
+    warc_length: 'INTEGER',
+  },
+  // One row each time a page is labelled. Its id ties the rows below to it, so a page done twice counts once.
+  labellings: { labelling_id: 'BIGINT', page_id: 'VARCHAR', label_run: 'VARCHAR', degraded: 'BOOLEAN' },
+  texts: {
+    labelling_id: 'BIGINT',
+    position: 'INTEGER',
+    element: 'INTEGER',
+    text: 'VARCHAR',
+    origin: 'VARCHAR',
+    blind_origin: 'VARCHAR',
+  },
+  nodes: {
+    labelling_id: 'BIGINT',
+    element: 'INTEGER',
+    tag: 'VARCHAR',
+    origin: 'VARCHAR',
+    is_instance: 'BOOLEAN',
+    is_region: 'BOOLEAN',
+    action: 'VARCHAR',
+    link_below: 'BOOLEAN',
+    control_below: 'BOOLEAN',
+    cued: 'BOOLEAN',
+    cue: 'VARCHAR',
+    cue_kind: 'VARCHAR',
+  },
+} as const;
+
+export type TableName = keyof typeof TABLES;
+export type Row<Table extends TableName> = { [Column in keyof (typeof TABLES)[Table]]?: unknown };
+
+export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
+export const WARC_FILE = 'pages.warc.gz';
+
+const wellFormed = (_key: string, value: unknown): unknown =>
+  typeof value === 'string' ? value.toWellFormed() : value;
+
+/** Rows as JSON Lines, which cross threads as one block and which DuckDB reads natively. */
+export function encodeRows(rows: readonly object[]): Uint8Array {
+  let lines = '';
+  for (const row of rows) {
+    const line = JSON.stringify(row);
+    // A script can put half a surrogate pair in a page, and DuckDB refuses one.
+    lines += `${line.includes('\\ud') ? JSON.stringify(row, wellFormed) : line}\n`;
+  }
+  return new TextEncoder().encode(lines);
+}
