@@ -48,6 +48,7 @@ export const TABLES = {
     cued: 'BOOLEAN',
     cue: 'VARCHAR',
     cue_kind: 'VARCHAR',
+    lock_element: 'INTEGER',
   },
 } as const;
 
