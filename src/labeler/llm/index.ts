@@ -1,0 +1,3 @@
+export { type Model, ModelClient, type ModelUsage } from './client.js';
+export type { Answer, Fields, Question } from './question.js';
+export { type ModelSettings, ModelStopped, type Prices } from './settings.js';
