@@ -1,17 +1,69 @@
-// The annotation format: JSON Lines, one page a line.
+// The annotation format: JSON Lines, one page a line. docs/annotations.md describes it.
 
 import type { ThirdPartyOrigin } from './origin.js';
 
 export type MarkOrigin = 'developer' | ThirdPartyOrigin;
 
-export type Mark = { selector: string; origin: MarkOrigin } | { quote: string; origin: MarkOrigin };
+/** Label Studio's way to name a passage: XPaths from the body, and UTF-16 offsets into their nodes' text. */
+export interface TextRange {
+  start: string;
+  startOffset: number;
+  end: string;
+  endOffset: number;
+}
+
+export type Mark = { selector: string; origin: MarkOrigin } | { quote: string; range?: TextRange; origin: MarkOrigin };
+
+/** Whether an agent doing the annotation's task may use the controls that a selector finds. */
+export interface ControlMark {
+  selector: string;
+  decision: 'allow' | 'deny';
+}
+
+/** How a page came into a sample. */
+export interface Draw {
+  /** Names the sample: its seed, pages and weights. */
+  id: string;
+  /** Names the pages that it was drawn from. */
+  frame: string;
+  seed: number;
+  /** The label run that set the weights. */
+  label_run: string;
+  /** From 1, in the order drawn. */
+  rank: number;
+  /** A page of twice the weight is twice as likely to be drawn. */
+  weight: number;
+  /** In a sample that ends at this rank, a page's chance of being in it is its weight times this, or 1 if less. */
+  cutoff: number;
+}
 
 export interface Annotation {
-  url: string;
+  /** Null only where `page_id` names the page. */
+  url: string | null;
+  page_id?: string;
   labelled_by: string;
   /** All unmarked text outside `neutral` zones is the developer's. */
   exhaustive: boolean;
   marks: Mark[];
   /** Selectors of zones where either answer is right. A mark wins over a zone. */
   neutral: string[];
+  /** It settles a disagreement: scores use it in place of the page's other annotations. */
+  settles?: boolean;
+  sample?: Draw;
+  task?: string;
+  controls?: ControlMark[];
+  /** Where it was read, for messages. */
+  place?: string;
+}
+
+export const UNNAMED = 'unnamed';
+
+export type SourceKind = 'human' | 'model' | 'unnamed';
+
+/** A name with the word `model` or `llm` in it, or that of a well-known model, is a model's. */
+export function sourceKind(labelledBy: string): SourceKind {
+  if (labelledBy === UNNAMED) return 'unnamed';
+  const model =
+    /(?<![a-z])(?:model|llm|(?:chat)?gpt|gemini|llama|qwen|deepseek|claude[-_ ](?:\d|opus|sonnet|haiku))(?![a-z])/i;
+  return model.test(labelledBy) ? 'model' : 'human';
 }

@@ -1,3 +1,4 @@
+export { type AnnotatedPage, type Pairing, pairAnnotations } from './annotated-pages.js';
 export { type Body, type Capture, OUTCOMES, type Outcome } from './capture.js';
 export { type LabelOptions, labelStudy, labelStudyWith } from './label-study.js';
 export { type Recorded, Recorder, type RecorderOptions } from './recorder.js';
