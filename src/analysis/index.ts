@@ -1,3 +1,4 @@
+export * from './attack-result.js';
 export { type Estimate, estimateShare } from './intervals.js';
 export { PAPER } from './paper.js';
 export { type Figure, type Funnel, READINGS, type Reading, type Statistics, statistics } from './statistics.js';
