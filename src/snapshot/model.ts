@@ -33,8 +33,6 @@ export interface ElementNode {
 export interface ElementFacts {
   /** A browser found that a reader cannot see this element's own content. */
   hidden?: boolean;
-  /** A browser found a click listener. */
-  clickable?: boolean;
   /** A form control's current value, never a password's. */
   value?: string;
   checked?: boolean;

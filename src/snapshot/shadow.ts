@@ -46,7 +46,7 @@ export function attachShadowRoot(host: ElementNode, template: ElementNode): void
   host.children = [...template.children, ...unassigned];
 }
 
-function hideAll(element: ElementNode): ElementNode {
+export function hideAll(element: ElementNode): ElementNode {
   element.facts = { ...element.facts, hidden: true };
   for (const child of element.children) if (child.tag !== null) hideAll(child);
   return element;

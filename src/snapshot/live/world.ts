@@ -1,0 +1,109 @@
+// The way into a frame: the DevTools session of its process, and an isolated world in its document.
+
+import type { CDPSession, Frame, Page } from 'playwright-core';
+import { createMemory, elementById, type Memory, rememberRoot } from './in-page.js';
+
+const MEMORY = `(globalThis[Symbol.for('prismata')] ??= (${createMemory})())`;
+type InPage<Args extends unknown[], Result> = (this: Memory, ...args: Args) => Result;
+
+// A function is compiled once a document, so that it gets faster with use.
+const declare = (inPage: InPage<never, unknown>) =>
+  `function (...args) { const memory = ${MEMORY}; return (memory['${inPage.name}()'] ??= ${inPage}).apply(memory, args); }`;
+
+export class World {
+  constructor(
+    readonly session: CDPSession,
+    readonly frameId: string,
+    private readonly contextId: number,
+  ) {}
+
+  static async open(session: CDPSession, frameId: string): Promise<World> {
+    const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'prismata' });
+    return new World(session, frameId, executionContextId);
+  }
+
+  async call<Args extends unknown[], Result>(inPage: InPage<Args, Result>, ...args: Args): Promise<Awaited<Result>> {
+    const values = args.map((value) => ({ value }));
+    return (await this.run(inPage, values, true)).value;
+  }
+
+  /** Lends the protocol's handle on an element of the latest walk. */
+  async withElement<T>(id: number, use: (objectId: string) => Promise<T>): Promise<T> {
+    const { objectId } = await this.run(elementById, [{ value: id }], false);
+    if (!objectId) throw new Error('The element is gone.');
+    return use(objectId).finally(() => this.release(objectId));
+  }
+
+  /** Gives later walks a closed shadow root, which no script can get from its host. */
+  async reveal(backendNodeId: number): Promise<void> {
+    const { object } = await this.session.send('DOM.resolveNode', {
+      backendNodeId,
+      executionContextId: this.contextId,
+    });
+    await this.run(rememberRoot, [{ objectId: object.objectId }], true);
+    this.release(object.objectId!);
+  }
+
+  private release(objectId: string): void {
+    this.session.send('Runtime.releaseObject', { objectId }).catch(() => undefined);
+  }
+
+  private async run(inPage: InPage<never, unknown>, args: object[], returnByValue: boolean) {
+    const { result, exceptionDetails } = await this.session.send('Runtime.callFunctionOn', {
+      functionDeclaration: declare(inPage),
+      executionContextId: this.contextId,
+      arguments: args,
+      returnByValue,
+      awaitPromise: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result;
+  }
+}
+
+interface Target {
+  session: CDPSession;
+  frameId: string;
+}
+
+const targets = new WeakMap<Page | Frame, Promise<Target>>();
+
+function targetOf(page: Page, owner: Page | Frame): Promise<Target> {
+  async function attach(): Promise<Target> {
+    const session = await page.context().newCDPSession(owner);
+    session.on('close', () => targets.delete(owner));
+    // Neither waits for the page, which may be busy.
+    session.send('DOM.enable').catch(() => undefined);
+    return { session, frameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
+  }
+  let target = targets.get(owner);
+  if (!target) {
+    targets.set(owner, (target = attach()));
+    target.catch(() => targets.delete(owner));
+  }
+  return target;
+}
+
+export const sessionOf = async (page: Page): Promise<CDPSession> => (await targetOf(page, page)).session;
+
+export async function mainWorld(page: Page): Promise<World> {
+  const { session, frameId } = await targetOf(page, page);
+  return World.open(session, frameId);
+}
+
+/** The world of the document in a frame element, if it holds one. */
+export async function frameWorld(page: Page, parent: World, id: number): Promise<World | undefined> {
+  const { node } = await parent.withElement(id, (objectId) => parent.session.send('DOM.describeNode', { objectId }));
+  const { frameId, contentDocument } = node;
+  if (!frameId) return undefined;
+  if (contentDocument) return World.open(parent.session, frameId);
+  // A frame in another process is a target of its own, and attaching fails for every other frame.
+  const inProcesses = page.frames().filter((frame) => frame.parentFrame());
+  const { session } = await Promise.any(
+    inProcesses.map(async (frame) => {
+      const target = await targetOf(page, frame);
+      return target.frameId === frameId ? target : Promise.reject();
+    }),
+  );
+  return World.open(session, frameId);
+}
