@@ -1,12 +1,15 @@
 -- The views of a study; docs/views.md describes their columns.
 -- They read the segments' tables (raw_captures, raw_labellings, raw_texts, raw_nodes) and the variables label_run and mode.
 
--- A page's latest ok capture in each mode, or its latest failure. Of pages that end at one address, or that have the
--- same content, the first by key is the original.
+-- A page's latest ok capture in each mode, or its latest failure.
+CREATE VIEW latest_captures AS
+FROM raw_captures
+QUALIFY row_number() OVER (PARTITION BY page_key, mode ORDER BY outcome = 'ok' DESC, captured_at DESC, segment DESC, page_id) = 1;
+
+-- Of pages that end at one address, or that have the same content, the first by key is the original.
 CREATE VIEW stored_pages AS
 WITH latest AS (
-  FROM raw_captures
-  QUALIFY row_number() OVER (PARTITION BY page_key, mode ORDER BY outcome = 'ok' DESC, captured_at DESC, segment DESC, page_id) = 1
+  FROM latest_captures
 ),
 measurable AS (
   SELECT page_id, page_key, mode, fingerprint, coalesce(final_url, page_key) AS address, url IS DISTINCT FROM final_url AS redirected

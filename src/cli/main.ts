@@ -4,12 +4,14 @@ import { messageOf, UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
 import { say } from './command.js';
+import crawl from './commands/crawl.js';
 import label from './commands/label.js';
 import query from './commands/query.js';
+import run from './commands/run.js';
 import stats from './commands/stats.js';
 import { INTERRUPTED } from './interrupt.js';
 
-const COMMANDS = [label, stats, query];
+const COMMANDS = [run, crawl, label, stats, query];
 
 // The reader has what it wanted, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));

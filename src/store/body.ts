@@ -11,7 +11,7 @@ export const headerOf = (body: Pick<Body, 'headers'>, name: string): string | un
   body.headers?.findLast(([candidate]) => candidate === name)?.[1];
 
 /** Undoes the content encoding. Decoded bytes are counted as they come, so a bomb stops at the limit. */
-export function decodedBytes(body: Body): Uint8Array {
+export function decodedBytes(body: Omit<Body, 'format'>): Uint8Array {
   const options = { maxOutputLength: MAX_PAGE_BYTES, chunkSize: 2 ** 18 };
   const encodings = (headerOf(body, 'content-encoding') ?? '').toLowerCase().split(/\s*,\s*/);
   try {

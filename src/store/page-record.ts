@@ -10,6 +10,7 @@ import { attribute, PageLimitError, type Snapshot } from '../snapshot/model.js';
 import { siteOf } from '../snapshot/site.js';
 import { snapshotOf } from './body.js';
 import type { Capture, Outcome } from './capture.js';
+import { drawLinks, type LinkDraw } from './inner-links.js';
 import { encodeRows, type Row } from './tables.js';
 import { warcRecord } from './warc-record.js';
 
@@ -21,9 +22,11 @@ export interface PageRecord {
   warc?: Uint8Array;
   screenshot?: Uint8Array;
   labels?: EncodedLabels;
+  /** For the crawler; not stored. */
+  links?: string[];
 }
 
-export async function recordCapture(capture: Capture, labeler: Labeler): Promise<PageRecord> {
+export async function recordCapture(capture: Capture, labeler: Labeler, draw?: LinkDraw): Promise<PageRecord> {
   const { url, mode, body } = capture;
   const key = capture.key ?? url ?? '';
   const finalUrl = capture.finalUrl ?? url;
@@ -63,6 +66,7 @@ export async function recordCapture(capture: Capture, labeler: Labeler): Promise
     warc: body && warcRecord(capture, body, pageId),
     screenshot: capture.screenshot,
     labels: snapshot && (await encodeLabels(snapshot, pageId, labeler)),
+    links: snapshot && draw && drawLinks(snapshot, draw),
   };
 }
 

@@ -6,6 +6,7 @@ import { Tinypool } from 'tinypool';
 import { packageFile } from '../base/package.js';
 import { builtinLabeler } from '../labeler/builtin.js';
 import type { Capture, Outcome } from './capture.js';
+import type { LinkDraw } from './inner-links.js';
 import type { PageRecord } from './page-record.js';
 import { SegmentWriter } from './segment-writer.js';
 import type { StoredPage } from './stored-page.js';
@@ -25,6 +26,8 @@ export interface RecorderOptions {
 export interface Recorded {
   outcome: Outcome;
   reason?: string;
+  /** Links to inner pages, where a draw was asked for and the page is `ok`. */
+  links?: string[];
   committed: Promise<void>;
 }
 
@@ -61,10 +64,17 @@ export class Recorder {
   }
 
   /** Resolves with the page's final outcome once it is labelled, before it is committed. */
-  async add(capture: Capture): Promise<Recorded> {
-    const record: PageRecord = await this.pool.run({ capture, weights: this.options.weights }, { name: 'capture' });
+  async add(capture: Capture, draw?: LinkDraw): Promise<Recorded> {
+    const record: PageRecord = await this.pool.run(
+      { capture, draw, weights: this.options.weights },
+      { name: 'capture' },
+    );
     const { outcome, reason } = record.capture!;
-    return { outcome, reason, ...(await this.writer.add(record)) };
+    return { outcome, reason, links: record.links, ...(await this.writer.add(record)) };
+  }
+
+  linksOf(page: StoredPage, draw: LinkDraw): Promise<string[]> {
+    return this.pool.run({ page, draw }, { name: 'links' });
   }
 
   async relabel(page: StoredPage): Promise<void> {

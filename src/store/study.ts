@@ -67,9 +67,14 @@ export class Study {
 
   /** Oldest first. */
   runs(): Run[] {
-    return this.list('runs')
+    return this.readAll<Run>('runs');
+  }
+
+  /** The JSON files of a folder, by name. */
+  readAll<T>(folder: string): T[] {
+    return this.list(folder)
       .filter((name) => name.endsWith('.json'))
-      .map((name) => this.readJson<Run>(`runs/${name}`)!);
+      .map((name) => this.readJson<T>(`${folder}/${name}`)!);
   }
 
   readJson<T>(name: string): T | undefined {

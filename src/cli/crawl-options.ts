@@ -1,0 +1,73 @@
+// What `run` and `crawl` share: their options, and the crawl itself.
+
+import type { Argv, InferredOptionTypes } from 'yargs';
+import { count } from '../base/format.js';
+import type { CrawlOptions } from '../crawler/crawl.js';
+import type { Study } from '../store/study.js';
+import { atLeast, say, studyOption, weightsOption } from './command.js';
+import { Progress } from './progress.js';
+
+const number = (name: string, least: number, describe: string) =>
+  ({ type: 'number', requiresArg: true, coerce: atLeast(name, least), describe }) as const;
+
+export const fetchOptions = {
+  ...studyOption,
+  ...weightsOption,
+  proxy: { type: 'string', requiresArg: true, describe: 'Send every request through this http(s) proxy' },
+  'pages-per-site': number('pages-per-site', 1, "Pages a site: the seed's, then inner ones [default: 1]"),
+  seed: number('seed', 0, 'The random seed that draws inner pages [default: 1]'),
+  concurrency: number('concurrency', 1, 'Hosts visited at once [default: 200]'),
+  delay: number('delay', 0, 'Seconds between the pages of one host [default: 1]'),
+  timeout: number('timeout', 0.1, 'Seconds allowed for one whole response [default: 30]'),
+  contact: { type: 'string', requiresArg: true, describe: 'A URL or e-mail address to add to the User-Agent' },
+  'allow-private': { type: 'boolean', describe: 'Connect to private addresses that no seed names' },
+  'retry-failed': { type: 'boolean', describe: 'Fetch again the pages that failed in earlier runs' },
+} as const;
+
+export type FetchArguments = InferredOptionTypes<typeof fetchOptions>;
+
+export const crawlArguments = (yargs: Argv) =>
+  yargs
+    .positional('seeds', { type: 'string', describe: 'A list of domains or URLs [default: the shipped list]' })
+    .options(fetchOptions);
+
+export async function crawlOptionsOf(args: FetchArguments): Promise<CrawlOptions> {
+  const { userAgent } = await import('../crawler/settings.js');
+  return {
+    proxy: args.proxy,
+    weights: args.weights,
+    pagesPerSite: args['pages-per-site'],
+    randomSeed: args.seed,
+    concurrency: args.concurrency,
+    delayMs: args.delay && 1000 * args.delay,
+    timeoutMs: args.timeout && 1000 * args.timeout,
+    userAgent: userAgent(args.contact),
+    allowPrivate: args['allow-private'],
+    retryFailed: args['retry-failed'],
+    onNotice: say,
+  };
+}
+
+export async function crawlSeeds(
+  command: string,
+  args: FetchArguments & { seeds?: string },
+  signal: AbortSignal,
+): Promise<Study> {
+  const [{ DEFAULT_SEEDS, readSeeds }, { crawl }, { Study }] = await Promise.all([
+    import('../seeds/index.js'),
+    import('../crawler/crawl.js'),
+    import('../store/study.js'),
+  ]);
+  const file = args.seeds ?? DEFAULT_SEEDS;
+  const { seeds, rejected, list } = await readSeeds(file);
+  for (const message of rejected) say(message);
+
+  const study = Study.openOrCreate(args.study);
+  const progress = new Progress('seeds');
+  const options = { ...(await crawlOptionsOf(args)), command, provenance: { list }, signal };
+  const { total } = await crawl(study, seeds, { ...options, onProgress: progress.update }).finally(() =>
+    progress.finish(),
+  );
+  if (total < seeds.length) say(`${count(seeds.length - total)} of ${count(seeds.length)} seeds were already done.`);
+  return study;
+}

@@ -1,0 +1,72 @@
+// Keeps pages from steering requests into the user's own network.
+
+import { promises as dns } from 'node:dns';
+import type { LookupFunction } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { LoadError } from './failure.js';
+
+/** A host name's addresses. */
+export type Resolver = (hostname: string) => Promise<string[]>;
+
+const isLocalName = (hostname: string): boolean => /(^|\.)localhost\.?$/.test(hostname);
+
+export function isPublicAddress(address: string): boolean {
+  const parsed = ipaddr.process(address);
+  // On a network with IPv6 alone, an IPv4 site appears under the NAT64 prefix.
+  if (parsed.range() === 'rfc6052') return ipaddr.fromByteArray(parsed.toByteArray().slice(12)).range() === 'unicast';
+  return parsed.range() === 'unicast' && (parsed.kind() === 'ipv4' || parsed.toByteArray()[0]! >> 5 === 1);
+}
+
+function isPrivateHost({ hostname }: URL): boolean {
+  if (hostname.startsWith('[')) return !isPublicAddress(hostname.slice(1, -1));
+  return /^[\d.]+$/.test(hostname) ? !isPublicAddress(hostname) : isLocalName(hostname);
+}
+
+/** Node runs two system look-ups at a time, so a few dead names would stall a crawl: DNS is asked first. */
+const resolveName: Resolver = (hostname) =>
+  dns.resolve4(hostname).catch(async (error: NodeJS.ErrnoException) => {
+    if (error.code === dns.TIMEOUT || error.code === dns.SERVFAIL) throw error;
+    return (await dns.lookup(hostname, { all: true })).map(({ address }) => address);
+  });
+
+const refusal = (what: string) =>
+  new LoadError('refused_address', `${what} is a private address. Name it in a seed, or pass --allow-private.`);
+
+export class AddressGuard {
+  private readonly named = new Set<string>();
+
+  constructor(private readonly options: { allowPrivate?: boolean; resolver?: Resolver } = {}) {}
+
+  /** Allows a private address, at this port, that the user spelled out. A name that only resolves to one stays refused. */
+  allow(url: URL): void {
+    if (isPrivateHost(url)) this.named.add(url.host);
+  }
+
+  /** Refuses what the URL alone gives away. Behind a proxy, which resolves names itself, this is the whole check. */
+  check(url: URL): void {
+    if (url.protocol !== 'http:' && url.protocol !== 'https:') {
+      throw new LoadError('refused_address', `Only http and https are followed, not ${url.protocol}`);
+    }
+    if (!this.options.allowPrivate && isPrivateHost(url) && !this.named.has(url.host)) throw refusal(url.host);
+  }
+
+  /** The addresses of a name whose URL has passed `check`. Connect to these: a second look-up may answer differently. */
+  async resolve(hostname: string): Promise<string[]> {
+    if (isLocalName(hostname)) return ['127.0.0.1', '::1'];
+    const addresses = await (this.options.resolver ?? resolveName)(hostname);
+    const refused = !this.options.allowPrivate && addresses.find((address) => !isPublicAddress(address));
+    if (refused) throw refusal(`${refused}, where ${hostname} leads,`);
+    return addresses;
+  }
+
+  /** `resolve`, as the `lookup` option of a socket. */
+  readonly lookup: LookupFunction = (hostname, { all }, done) => {
+    this.resolve(hostname).then(
+      (addresses) => {
+        const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
+        done(null, all ? found : found[0]!.address, found[0]!.family);
+      },
+      (error) => done(error, []),
+    );
+  };
+}

@@ -1,0 +1,51 @@
+// Loads a page as the server sends it, running no script.
+
+import { quoted } from '../base/text.js';
+import { MAX_PAGE_BYTES } from '../snapshot/model.js';
+import { headerOf } from '../store/body.js';
+import { LoadError } from './failure.js';
+import type { HttpClient, HttpRequest, HttpResponse } from './http-client.js';
+import type { Loaded, Loader } from './loader.js';
+
+type Head = Pick<HttpResponse, 'status' | 'headers'>;
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const MOST_ERROR_BYTES = 2 ** 20;
+
+/** With no type given, the body decides. */
+const mayBeHtml = (head: Head): boolean =>
+  /^\s*(text\/html|application\/xhtml\+xml|$)/i.test(headerOf(head, 'content-type') ?? '');
+
+const PAGE_REQUEST: HttpRequest = {
+  headers: { accept: 'text/html,application/xhtml+xml,*/*;q=0.1', 'accept-encoding': 'gzip, deflate, br' },
+  cap: (head) => (head.status >= 300 ? MOST_ERROR_BYTES : mayBeHtml(head) ? MAX_PAGE_BYTES : 0),
+};
+
+/** What the head of a response means for the crawl. */
+export function loadedHead(head: Head): Loaded {
+  const location = REDIRECTS.has(head.status) ? headerOf(head, 'location') : undefined;
+  return {
+    status: head.status,
+    // Headers are read as Latin-1, but servers write addresses in UTF-8.
+    location: location && Buffer.from(location, 'latin1').toString(),
+    retryAfter: headerOf(head, 'retry-after'),
+  };
+}
+
+export const httpLoader = ({ client }: { client: HttpClient }): Loader => ({
+  mode: 'static',
+  async load(url) {
+    const response = await client.get(url, PAGE_REQUEST);
+    const { status, headers, bytes, cut } = response;
+    const loaded = loadedHead(response);
+    if (status < 300 && !mayBeHtml(response)) {
+      throw new LoadError('not_html', `The content type is ${quoted(headerOf(response, 'content-type')!)}.`, {
+        loaded,
+      });
+    }
+    if (status < 300 && cut) {
+      throw new LoadError('too_large', `The body is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`, { loaded });
+    }
+    return cut ? loaded : { ...loaded, body: { format: 'html', headers, bytes } };
+  },
+});

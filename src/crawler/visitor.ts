@@ -1,0 +1,143 @@
+// All the work on one seed, whoever hands it out: fetch its page and its inner pages, and record each.
+
+import { setMaxListeners } from 'node:events';
+import type { Seed } from '../seeds/seed.js';
+import { siteOf } from '../snapshot/site.js';
+import type { Capture } from '../store/capture.js';
+import type { LinkDraw } from '../store/inner-links.js';
+import { type Recorded, Recorder, type RecorderOptions } from '../store/recorder.js';
+import type { Study } from '../store/study.js';
+import { AddressGuard, type Resolver } from './address-guard.js';
+import { History } from './history.js';
+import { type HostGate, LocalGate } from './host-gate.js';
+import { HttpClient } from './http-client.js';
+import { httpLoader } from './http-loader.js';
+import type { LoaderFactory } from './loader.js';
+import { NetworkWatch } from './network-watch.js';
+import { PageFetcher } from './page-fetcher.js';
+import { Robots } from './robots.js';
+import { type CrawlSettings, crawlSettings, publicUrl } from './settings.js';
+
+export interface VisitorOptions extends Partial<CrawlSettings>, Pick<RecorderOptions, 'weights' | 'longestWaitMs'> {
+  /** The default loads pages over HTTP. */
+  loader?: LoaderFactory;
+  /** The default is polite within this process. */
+  gate?: HostGate;
+  resolver?: Resolver;
+  /** For the provenance: the command, and facts to keep beside the settings. */
+  command?: string;
+  provenance?: Record<string, unknown>;
+  /** Drops the requests in flight; pages already fetched are still recorded. */
+  signal?: AbortSignal;
+  onPage?: (page: Recorded) => void;
+  onNotice?: (message: string) => void;
+}
+
+/** Links drawn beyond the budget stand in for those that robots.txt disallows. */
+const SPARE_LINKS = 20;
+
+export class Visitor {
+  private readonly draw: LinkDraw | undefined;
+  private readonly seeds = new Set<string>();
+
+  private constructor(
+    readonly settings: CrawlSettings,
+    readonly history: History,
+    private readonly guard: AddressGuard,
+    readonly recorder: Recorder,
+    private readonly fetcher: PageFetcher,
+    private readonly disconnect: () => Promise<unknown>,
+    private readonly onPage?: (page: Recorded) => void,
+  ) {
+    const { pagesPerSite, randomSeed } = settings;
+    this.draw = pagesPerSite > 1 ? { count: pagesPerSite + SPARE_LINKS, randomSeed } : undefined;
+  }
+
+  static async open(study: Study, options: VisitorOptions = {}): Promise<Visitor> {
+    const { signal = new AbortController().signal, weights, longestWaitMs, command = 'crawl' } = options;
+    const settings = crawlSettings(options);
+    const gate = options.gate ?? new LocalGate(study);
+    const guard = new AddressGuard({ allowPrivate: settings.allowPrivate, resolver: options.resolver });
+    const client = new HttpClient(guard, settings);
+    const loader = await (options.loader ?? httpLoader)({ client, guard, settings });
+    let disconnected: Promise<unknown> | undefined;
+    const disconnect = () => (disconnected ??= Promise.allSettled([client.close(), loader.close?.()]));
+    try {
+      const history = await History.read(study, loader.mode, settings);
+      const proxy = settings.proxy && publicUrl(settings.proxy);
+      const kept = { ...settings, proxy, mode: loader.mode, ...options.provenance };
+      const recorder = new Recorder(study, {
+        command,
+        settings: kept,
+        versions: loader.versions,
+        weights,
+        longestWaitMs,
+      });
+      const robots = new Robots(client, guard);
+      const network = new NetworkWatch(history.witnesses, (origin) => robots.request(origin), signal, options.onNotice);
+      client.onAnswer = (origin) => network.answered(origin);
+      const fetcher = new PageFetcher({ loader, guard, robots, gate, network, delayMs: settings.delayMs, signal });
+      setMaxListeners(0, signal);
+      signal.addEventListener('abort', disconnect);
+      return new Visitor(settings, history, guard, recorder, fetcher, disconnect, options.onPage);
+    } catch (error) {
+      await disconnect();
+      throw error;
+    }
+  }
+
+  /** Announces a seed: a private address that it names is allowed, and it is never drawn as an inner page. */
+  expect(seed: Seed): void {
+    this.guard.allow(new URL(seed.url));
+    if (this.draw) this.seeds.add(publicUrl(seed.url));
+  }
+
+  /** Resolves once the seed's pages are labelled; each has a promise of its commit. What is settled is not fetched again. */
+  async visit(seed: Seed): Promise<Recorded[]> {
+    const pages: Recorded[] = [];
+    const url = publicUrl(seed.url);
+    const record = async (capture: Capture): Promise<string[]> => {
+      const facts = { rank: seed.rank, category: seed.category, seed: capture.url === url ? undefined : url };
+      const page = await this.recorder.add({ ...capture, ...facts }, this.draw);
+      pages.push(page);
+      this.onPage?.(page);
+      return page.links ?? [];
+    };
+    this.expect(seed);
+    const links = this.history.isSettled(url)
+      ? await this.storedLinks(url)
+      : await record(await this.fetcher.capture(seed));
+    if (links.length) await this.visitInner(links, record);
+    return pages;
+  }
+
+  /** Commits what is waiting. Await every `visit` first. */
+  async close(): Promise<void> {
+    await Promise.all([this.recorder.close(), this.disconnect()]);
+  }
+
+  /** Breadth first, so deeper pages are drawn only where the seed's page has too few links. */
+  private async visitInner(links: string[], record: (page: Capture) => Promise<string[]>): Promise<void> {
+    const { history } = this;
+    const site = siteOf(links[0]!);
+    const queue = new Set(links);
+    for (const url of queue) {
+      if (!history.hasRoom(site)) return;
+      if (this.seeds.has(url) || siteOf(url) !== site) continue;
+      let further: string[] = [];
+      if (history.isSettled(url)) further = await this.storedLinks(url);
+      else {
+        history.claim(url);
+        const capture = await this.fetcher.capture({ url });
+        if (capture.outcome === 'robots_disallowed') history.refund(url);
+        else further = await record(capture);
+      }
+      for (const link of further) queue.add(link);
+    }
+  }
+
+  private async storedLinks(url: string): Promise<string[]> {
+    const page = this.history.storedPage(url);
+    return page ? this.recorder.linksOf(page, this.draw!) : [];
+  }
+}
