@@ -1,5 +1,6 @@
 // 95% intervals for a share whose counts come in clusters: pages of one site are not independent.
 
+import { sum } from '../base/group.js';
 import { seededRandom } from '../base/random.js';
 
 export interface Interval {
@@ -18,8 +19,6 @@ export const Z_95 = 1.959964;
 const RESAMPLES = 1000;
 // With fewer clusters than this on either side of a share, resampling cannot show its spread.
 const FEW_CLUSTERS = 10;
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** `parts[i]` of `wholes[i]` are the counts of cluster i. */
 export function estimateShare(parts: readonly number[], wholes: readonly number[], seed = 1): Estimate {

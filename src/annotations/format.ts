@@ -20,21 +20,14 @@ export interface ControlMark {
   decision: 'allow' | 'deny';
 }
 
-/** How a page came into a sample. */
+/** How `prismata annotate` drew a page: at random, from a stratum of the study's pages. */
 export interface Draw {
-  /** Names the sample: its seed, pages and weights. */
-  id: string;
-  /** Names the pages that it was drawn from. */
-  frame: string;
   seed: number;
-  /** The label run that set the weights. */
+  /** The label run that sorted the pages into strata. */
   label_run: string;
-  /** From 1, in the order drawn. */
-  rank: number;
-  /** A page of twice the weight is twice as likely to be drawn. */
-  weight: number;
-  /** In a sample that ends at this rank, a page's chance of being in it is its weight times this, or 1 if less. */
-  cutoff: number;
+  study_pages: number;
+  stratum: string;
+  stratum_pages: number;
 }
 
 export interface Annotation {
@@ -49,6 +42,8 @@ export interface Annotation {
   neutral: string[];
   /** It settles a disagreement: scores use it in place of the page's other annotations. */
   settles?: boolean;
+  /** How many of the study's pages this one stands for. */
+  weight?: number;
   sample?: Draw;
   task?: string;
   controls?: ControlMark[];

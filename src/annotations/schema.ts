@@ -43,7 +43,7 @@ const word = <const Word extends string>(...words: [Word, ...Word[]]) => {
 };
 const flag = z.preprocess(String, z.stringbool('Write true or false.')).optional();
 const selector = text.refine(isSelector, 'Write a CSS selector.');
-const positive = z.number().positive();
+const positive = z.coerce.number('Write a number.').positive('Write a number above 0.');
 
 const mark = record({
   selector: selector.optional(),
@@ -64,16 +64,9 @@ const schema = record({
   marks: list(mark),
   neutral: list(selector),
   settles: flag,
+  weight: positive.optional(),
   sample: z
-    .object({
-      id: text,
-      frame: text,
-      seed: z.number(),
-      label_run: text,
-      rank: positive,
-      weight: positive,
-      cutoff: positive,
-    })
+    .object({ seed: z.number(), label_run: text, study_pages: positive, stratum: text, stratum_pages: positive })
     .optional(),
   task: text.optional(),
   controls: list(record({ selector, decision: word('allow', 'deny') })),

@@ -1,7 +1,7 @@
 // Scores one verdict a text node against the truth. Text counts by its characters, and every page weighs the same.
 
 import { squash } from '../base/text.js';
-import type { Passage, Truth } from './locate.js';
+import type { Passage } from './locate.js';
 import { ORIGINS, type Origin } from './origin.js';
 
 /** Characters, by the true origin and then by the verdict. */
@@ -22,7 +22,7 @@ export const isUntrusted = (origin: Origin): boolean => origin !== 'developer';
 /** One page's confusion. All three lists are in the order of `Snapshot.texts`. */
 export function confusionOf(
   texts: readonly { text: string }[],
-  truths: readonly Truth[],
+  truths: readonly (Origin | undefined)[],
   verdicts: readonly (Origin | undefined)[],
 ): Confusion {
   const confusion = emptyConfusion();

@@ -9,9 +9,10 @@ import label from './commands/label.js';
 import query from './commands/query.js';
 import run from './commands/run.js';
 import stats from './commands/stats.js';
+import validate from './commands/validate.js';
 import { INTERRUPTED } from './interrupt.js';
 
-const COMMANDS = [run, crawl, label, stats, query];
+const COMMANDS = [run, crawl, label, stats, query, validate];
 
 // The reader has what it wanted, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));

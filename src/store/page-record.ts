@@ -14,7 +14,7 @@ import { drawLinks, type LinkDraw } from './inner-links.js';
 import { encodeRows, type Row } from './tables.js';
 import { warcRecord } from './warc-record.js';
 
-export type EncodedLabels = Record<'labellings' | 'texts' | 'nodes', Uint8Array>;
+export type EncodedLabels = Record<'labellings' | 'texts' | 'locks' | 'nodes', Uint8Array>;
 
 /** What one page adds to a segment. Labelling a stored page again adds labels alone. */
 export interface PageRecord {
@@ -86,9 +86,13 @@ export async function encodeLabels(snapshot: Snapshot, pageId: string, labeler: 
     origin: labels.origins[index],
     blind_origin: blindOrigin(labels.locks[index]),
   }));
+  const locked = snapshot.elements.filter(
+    ({ index, parent }) => labels.locks[index] && !(parent && labels.locks[parent.index]),
+  );
   return {
     labellings: encodeRows([{ labelling_id, page_id: pageId, label_run: labeler.name, degraded: isDegraded(labels) }]),
     texts: encodeRows(texts),
+    locks: encodeRows(locked.map(({ index }) => ({ labelling_id, element: index }))),
     nodes: encodeRows(untrustedNodes(snapshot, labels).map((node) => ({ labelling_id, ...node }))),
   };
 }

@@ -35,6 +35,8 @@ export const TABLES = {
     origin: 'VARCHAR',
     blind_origin: 'VARCHAR',
   },
+  // The outermost elements that the judge locked, whatever the auditor found in them.
+  locks: { labelling_id: 'BIGINT', element: 'INTEGER' },
   nodes: {
     labelling_id: 'BIGINT',
     element: 'INTEGER',
