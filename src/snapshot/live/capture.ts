@@ -20,7 +20,7 @@ import {
 } from '../model.js';
 import { hideAll } from '../shadow.js';
 import { countNodes, revealClosedRoots } from './closed-roots.js';
-import { type WalkHead, walk } from './in-page.js';
+import { type WalkHead, walk } from './in-page/walk.js';
 import { frameWorld, mainWorld, type World } from './world.js';
 
 export interface CaptureOptions {

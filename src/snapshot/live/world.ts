@@ -1,9 +1,10 @@
 // The way into a frame: the DevTools session of its process, and an isolated world in its document.
 
 import type { CDPSession, Frame, Page } from 'playwright-core';
-import { createMemory, elementById, type Memory, rememberRoot } from './in-page.js';
+import { createMemory, elementById, type Memory, rememberRoot } from './in-page/memory.js';
+import { sightReader } from './in-page/sight.js';
 
-const MEMORY = `(globalThis[Symbol.for('prismata')] ??= (${createMemory})())`;
+const MEMORY = `(globalThis[Symbol.for('prismata')] ??= (${createMemory})(${sightReader}))`;
 type InPage<Args extends unknown[], Result> = (this: Memory, ...args: Args) => Result;
 
 // A function is compiled once a document, so that it gets faster with use.
