@@ -6,14 +6,16 @@ import { printable } from '../base/text.js';
 import { say } from './command.js';
 import crawl from './commands/crawl.js';
 import demo from './commands/demo.js';
+import importCommand from './commands/import.js';
 import label from './commands/label.js';
 import query from './commands/query.js';
 import run from './commands/run.js';
+import seeds from './commands/seeds.js';
 import stats from './commands/stats.js';
 import validate from './commands/validate.js';
 import { INTERRUPTED } from './interrupt.js';
 
-const COMMANDS = [demo, run, crawl, label, stats, query, validate];
+const COMMANDS = [demo, run, crawl, importCommand, seeds, label, stats, query, validate];
 
 // The reader has what it wanted, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));

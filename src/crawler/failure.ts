@@ -1,6 +1,7 @@
 // Why a page did not load, and whether another try could help.
 
 import { messageOf, UserError } from '../base/errors.js';
+import { retryAfterMs } from '../base/retry-after.js';
 import type { Outcome } from '../store/capture.js';
 import type { Loaded } from './loader.js';
 
@@ -29,7 +30,6 @@ export class LoadError extends Error {
 }
 
 export const MOST_TRIES = 3;
-const YEAR_MS = 365 * 86_400_000;
 
 const DNS_CODE = /^(ENOTFOUND|ENODATA|EAI_\w+|ESERVFAIL|ETIMEOUT)$/;
 const TLS_CODE = /CERT|^ERR_(TLS|SSL)_|^UNABLE_TO_|^EPROTO$|^UND_ERR_PRX_TLS$/;
@@ -48,16 +48,6 @@ export function connectionFailure(error: Error, proxied: boolean): Error {
   if (DNS_CODE.test(code)) return new LoadError('dns_error', reason, { tries: 2, silent: 'host' });
   if (timedOut) return new LoadError('timeout', reason, { tries: 2, silent: 'host' });
   return new LoadError('connection_error', reason, { tries: MOST_TRIES, silent: 'host' });
-}
-
-/** `Retry-After` in milliseconds; undefined for nonsense. */
-export function retryAfterMs(value = ''): number | undefined {
-  // An HTTP date starts with a weekday and is in GMT, whether or not it says so.
-  const date = /^[a-z]{3}.* \d\d:\d\d:\d\d /i.test(value)
-    ? Date.parse(`${value.replace(/ GMT$/, '')} GMT`)
-    : Number.NaN;
-  const waitMs = /^\d+(\.\d+)?$/.test(value.trim()) ? 1000 * Number(value) : date - Date.now();
-  return waitMs >= 0 ? Math.min(waitMs, YEAR_MS) : undefined;
 }
 
 /** The failure that a status stands for; undefined for a page or a redirect. */

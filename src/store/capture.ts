@@ -1,5 +1,6 @@
 // What a crawler or an importer hands to the store: one attempt at one page.
 
+import { digest } from '../base/digest.js';
 import type { Mode } from '../snapshot/model.js';
 
 /** Every page ends in exactly one of these. Only `ok` pages are measured. */
@@ -23,6 +24,7 @@ export const OUTCOMES = [
   'too_deep',
   'crashed',
   'unreadable',
+  'not_archived',
 ] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -61,3 +63,7 @@ export interface Capture {
   /** PNG. */
   screenshot?: Uint8Array;
 }
+
+/** The same capture always gets the same id, so storing it again adds no page. */
+export const pageIdOf = ({ key, url, mode, outcome, body }: Capture): string =>
+  digest(key ?? url ?? '', mode, outcome, body?.bytes ?? '');

@@ -9,7 +9,7 @@ import { untrustedNodes } from '../labeler/untrusted-nodes.js';
 import { attribute, PageLimitError, type Snapshot } from '../snapshot/model.js';
 import { siteOf } from '../snapshot/site.js';
 import { snapshotOf } from './body.js';
-import type { Capture, Outcome } from './capture.js';
+import { type Capture, type Outcome, pageIdOf } from './capture.js';
 import { drawLinks, type LinkDraw } from './inner-links.js';
 import { encodeRows, type Row } from './tables.js';
 import { warcRecord } from './warc-record.js';
@@ -31,7 +31,7 @@ export async function recordCapture(capture: Capture, labeler: Labeler, draw?: L
   const key = capture.key ?? url ?? '';
   const finalUrl = capture.finalUrl ?? url;
   const site = capture.site ?? siteOf(finalUrl ?? '');
-  const pageId = digest(key, mode, capture.outcome, body?.bytes ?? '');
+  const pageId = pageIdOf(capture);
 
   let { outcome, reason } = capture;
   let snapshot: Snapshot | undefined;

@@ -1,0 +1,40 @@
+// A saved HTML file. It seldom says where it came from, so its address and site are the best that can be found.
+
+import { readFile } from 'node:fs/promises';
+import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseAddress } from '../../seeds/address.js';
+import { MAX_PAGE_BYTES } from '../../snapshot/model.js';
+import { siteOf } from '../../snapshot/site.js';
+import type { Capture } from '../../store/capture.js';
+import type { InputFile } from './files.js';
+
+// As browsers and SingleFile note it, near the top.
+const SAVED_FROM = /<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(https?:\/\/\S+)/i;
+const SELF_REFERENCE = /<(?:base|link|meta)\b[^<>]*>/gi;
+
+export async function htmlCapture(file: InputFile, baseUrl?: string): Promise<Capture> {
+  const bytes = file.size > MAX_PAGE_BYTES ? undefined : await readFile(file.path);
+  const start = bytes?.toString('utf8', 0, 2 ** 16) ?? '';
+  const key = pathToFileURL(file.path).href;
+  const below = `./${file.below?.split(sep).map(encodeURIComponent).join('/')}`;
+  const given = baseUrl && file.below ? new URL(below, baseUrl.replace(/\/?$/, '/')).href : baseUrl;
+  const url = given ?? SAVED_FROM.exec(start.slice(0, 2048))?.[1] ?? key;
+  const site = siteOf(url) || siteOf(statedAddress(start)) || siteOf(mirroredHost(file)) || file.below || file.name;
+  const page = { url, key, site, mode: 'static', source: 'html', capturedAt: file.modified } as const;
+  if (!bytes) return { ...page, outcome: 'too_large', reason: `The file is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.` };
+  return { ...page, outcome: 'ok', body: { format: 'html', bytes } };
+}
+
+/** Good for the site only: several pages may state one canonical address. */
+function statedAddress(markup: string): string {
+  const tags = markup.match(SELF_REFERENCE) ?? [];
+  const stating = tags.filter((tag) => /^<base|=\s*["']?(canonical|og:url)\b/i.test(tag));
+  return stating.map((tag) => /https?:\/\/[^\s"'<>]+/.exec(tag)?.[0]).find(Boolean) ?? '';
+}
+
+/** wget and HTTrack put each host's pages in a folder of its name. */
+function mirroredHost({ path, below }: InputFile): string {
+  const folders = below ? path.split(sep).slice(-below.split(sep).length - 1, -1) : [];
+  return folders.map(parseAddress).find(Boolean)?.url ?? '';
+}
