@@ -2,25 +2,10 @@
 
 import { promises as dns } from 'node:dns';
 import type { LookupFunction } from 'node:net';
-import ipaddr from 'ipaddr.js';
+import { isLocalName, isPrivateHost, isPublicAddress, type Resolver } from '../base/address.js';
 import { LoadError } from './failure.js';
 
-/** A host name's addresses. */
-export type Resolver = (hostname: string) => Promise<string[]>;
-
-const isLocalName = (hostname: string): boolean => /(^|\.)localhost\.?$/.test(hostname);
-
-export function isPublicAddress(address: string): boolean {
-  const parsed = ipaddr.process(address);
-  // On a network with IPv6 alone, an IPv4 site appears under the NAT64 prefix.
-  if (parsed.range() === 'rfc6052') return ipaddr.fromByteArray(parsed.toByteArray().slice(12)).range() === 'unicast';
-  return parsed.range() === 'unicast' && (parsed.kind() === 'ipv4' || parsed.toByteArray()[0]! >> 5 === 1);
-}
-
-function isPrivateHost({ hostname }: URL): boolean {
-  if (hostname.startsWith('[')) return !isPublicAddress(hostname.slice(1, -1));
-  return /^[\d.]+$/.test(hostname) ? !isPublicAddress(hostname) : isLocalName(hostname);
-}
+export type { Resolver };
 
 /** Node runs two system look-ups at a time, so a few dead names would stall a crawl: DNS is asked first. */
 const resolveName: Resolver = (hostname) =>
