@@ -4,7 +4,7 @@ import type { Origin } from '../annotations/origin.js';
 import { type ActionKind, actionKind } from '../snapshot/actionable.js';
 import { isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
 import type { PageLabels } from './label-page.js';
-import type { CueKind } from './labeler.js';
+import type { CueKind, Lock } from './labeler.js';
 
 export interface UntrustedNode {
   element: number;
@@ -29,7 +29,11 @@ const CONTROL = 2;
 const CONTENT = 4;
 const NOT_SHOWN = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta']);
 
-export function untrustedNodes(snapshot: Snapshot, { origins, locks }: PageLabels): UntrustedNode[] {
+interface Labels extends Pick<PageLabels, 'origins'> {
+  locks: readonly (Pick<Lock, 'element' | 'cue'> | undefined)[];
+}
+
+export function untrustedNodes(snapshot: Snapshot, { origins, locks }: Labels): UntrustedNode[] {
   const { elements } = snapshot;
   const holdsText = new Uint8Array(elements.length);
   for (const { parent } of snapshot.texts) holdsText[parent.index] = 1;

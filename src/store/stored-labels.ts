@@ -1,6 +1,7 @@
 // Reads back what the label runs said of chosen pages.
 
 import type { Origin } from '../annotations/origin.js';
+import type { Snapshot } from '../snapshot/model.js';
 import type { Views } from './views.js';
 
 export interface StoredLabels {
@@ -44,4 +45,11 @@ export async function storedLabels(
     pages: pageIds.join(' '),
   });
   return new Map(rows.map(({ page_id, ...labels }) => [page_id, labels]));
+}
+
+/** In the order of `Snapshot.elements`. */
+export function auditorOrigins({ elements }: Snapshot, { nodes }: StoredLabels): Origin[] {
+  const origins = new Array<Origin>(elements.length).fill('developer');
+  for (const { element, origin } of nodes) origins[element] = origin;
+  return origins;
 }

@@ -1,0 +1,8 @@
+-- The units of the corrected intervals: one row a reading and annotated site ($sites, as JSON). The other sites are
+-- dealt into groups, as in site-groups.sql.
+SELECT reading,
+  CASE WHEN site IN (SELECT unnest(from_json($sites, '["VARCHAR"]'))) THEN site ELSE ' ' || md5_number(site) % 2000 END AS cluster,
+  sum(COLUMNS(['paths', 'critical', 'cued', 'residual', 'residual_non_link']))
+FROM page_counts
+GROUP BY ALL
+ORDER BY reading, cluster;
