@@ -8,12 +8,9 @@ QUALIFY row_number() OVER (PARTITION BY page_key, mode ORDER BY outcome = 'ok' D
 
 -- Of pages that end at one address, or that have the same content, the first by key is the original.
 CREATE VIEW stored_pages AS
-WITH latest AS (
-  FROM latest_captures
-),
-measurable AS (
+WITH measurable AS (
   SELECT page_id, page_key, mode, fingerprint, coalesce(final_url, page_key) AS address, url IS DISTINCT FROM final_url AS redirected
-  FROM latest
+  FROM latest_captures
   WHERE outcome = 'ok'
 ),
 by_address AS (
@@ -25,8 +22,8 @@ by_content AS (
   FROM measurable JOIN by_address USING (page_id)
   WHERE page_id = by_address.first_at_address
 )
-SELECT latest.*, nullif(original, page_id) AS duplicate_of
-FROM latest
+SELECT latest_captures.*, nullif(original, page_id) AS duplicate_of
+FROM latest_captures
 LEFT JOIN (by_address JOIN by_content USING (first_at_address)) USING (page_id);
 
 CREATE VIEW pages AS

@@ -12,10 +12,12 @@ import query from './commands/query.js';
 import run from './commands/run.js';
 import seeds from './commands/seeds.js';
 import stats from './commands/stats.js';
+import status from './commands/status.js';
 import validate from './commands/validate.js';
+import verify from './commands/verify.js';
 import { INTERRUPTED } from './interrupt.js';
 
-const COMMANDS = [demo, run, crawl, importCommand, seeds, label, stats, query, validate];
+const COMMANDS = [demo, run, crawl, importCommand, seeds, status, verify, label, stats, query, validate];
 
 // The reader has what it wanted, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));

@@ -53,6 +53,8 @@ export async function crawl(study: Study, seeds: readonly Seed[], options: Crawl
     for (const seed of seeds) visitor.expect(seed);
     const pending = seeds.filter((seed) => visitor.history.isPending(seed));
     progress.total = pending.length;
+    if (!pending.length) return progress;
+    visitor.recorder.threads(pending.length);
     await forEachHost(groupByHost(pending), visitor.settings.concurrency, signal, (ofOneHost) =>
       visitInTurn(ofOneHost).catch((error) => failed.abort(error)),
     );

@@ -1,7 +1,6 @@
 // One GET with a total deadline and a cap on its size. It follows no redirect, keeps no cookie and decodes nothing.
 
-import { createRequire } from 'node:module';
-import type { Dispatcher } from 'undici';
+import { Agent, type Dispatcher, Pool, ProxyAgent } from 'undici';
 import { UserError } from '../base/errors.js';
 import type { AddressGuard } from './address-guard.js';
 import { connectionFailure, LoadError, MOST_TRIES } from './failure.js';
@@ -35,8 +34,6 @@ export class HttpClient {
     guard: AddressGuard,
     private readonly settings: Pick<CrawlSettings, 'proxy' | 'timeoutMs' | 'userAgent'>,
   ) {
-    // Loaded here, so that the labelling threads start meanwhile.
-    const { Agent, Pool, ProxyAgent }: typeof import('undici') = createRequire(import.meta.url)('undici');
     const options = { headersTimeout: 0, bodyTimeout: 0, keepAliveMaxTimeout: 4000, maxHeaderSize: 2 ** 18 };
     if (settings.proxy) {
       const url = new URL(settings.proxy);

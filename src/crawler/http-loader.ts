@@ -1,8 +1,9 @@
 // Loads a page as the server sends it, running no script.
 
 import { quoted } from '../base/text.js';
-import { MAX_PAGE_BYTES } from '../snapshot/model.js';
-import { headerOf } from '../store/body.js';
+import { attribute, MAX_PAGE_BYTES } from '../snapshot/model.js';
+import { decodedBytes, headerOf, snapshotOf } from '../store/body.js';
+import type { Body } from '../store/capture.js';
 import { LoadError } from './failure.js';
 import type { HttpClient, HttpRequest, HttpResponse } from './http-client.js';
 import type { Loaded, Loader } from './loader.js';
@@ -10,6 +11,7 @@ import type { Loaded, Loader } from './loader.js';
 type Head = Pick<HttpResponse, 'status' | 'headers'>;
 
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+const MOST_STUB_BYTES = 2048;
 const MOST_ERROR_BYTES = 2 ** 20;
 
 /** With no type given, the body decides. */
@@ -32,6 +34,24 @@ export function loadedHead(head: Head): Loaded {
   };
 }
 
+/** Where a stub page forwards to with `<meta http-equiv=refresh>`. */
+function refreshTarget(body: Body, url: URL): string | undefined {
+  if (body.bytes.length > MOST_STUB_BYTES) return undefined;
+  try {
+    const bytes = decodedBytes(body);
+    if (bytes.length > 4 * MOST_STUB_BYTES || !/refresh/i.test(Buffer.from(bytes).toString('latin1'))) return undefined;
+    const { elements } = snapshotOf(body, { url: url.href }, 'static', bytes);
+    const meta = elements.find((element) => attribute(element, 'http-equiv')?.toLowerCase() === 'refresh');
+    const target = /^\s*[0-5]\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i.exec(
+      (meta && attribute(meta, 'content')) ?? '',
+    )?.[1];
+    return target && URL.parse(target, url.href)?.href !== url.href ? target : undefined;
+  } catch {
+    // The recorder names what is wrong with the body.
+    return undefined;
+  }
+}
+
 export const httpLoader = ({ client }: { client: HttpClient }): Loader => ({
   mode: 'static',
   async load(url) {
@@ -46,6 +66,8 @@ export const httpLoader = ({ client }: { client: HttpClient }): Loader => ({
     if (status < 300 && cut) {
       throw new LoadError('too_large', `The body is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`, { loaded });
     }
-    return cut ? loaded : { ...loaded, body: { format: 'html', headers, bytes } };
+    if (cut) return loaded;
+    const body: Body = { format: 'html', headers, bytes };
+    return { ...loaded, body, location: status === 200 ? refreshTarget(body, url) : loaded.location };
   },
 });

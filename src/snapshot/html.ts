@@ -79,10 +79,11 @@ export function parseDocument(html: string): Dom.Document {
  * windows-1252 for a response and UTF-8 for a local file (one with no `contentType`).
  */
 export function decodeHtml(bytes: Uint8Array, contentType?: string): string {
+  const charset = /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType ?? '')?.[1];
   return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), {
-    transportLayerEncodingLabel: /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType ?? '')?.[1],
-    // Browsers also honour a `<meta>` that comes late in the head.
-    maxBytes: 65_536,
+    transportLayerEncodingLabel: charset,
+    // Browsers also honour a `<meta>` that comes late in the head. The sniffer reads on even when it knows.
+    maxBytes: charset ? 1024 : 65_536,
     defaultEncoding: contentType === undefined ? 'utf-8' : 'windows-1252',
   });
 }

@@ -52,6 +52,7 @@ function labelEach(
     const counted = `SELECT count(*) AS total FROM stored_pages WHERE outcome = 'ok' AND ${UNLABELLED}`;
     const { total } = (await views.rows<{ total: number }>(counted, { run }))[0]!;
     let done = 0;
+    if (!total) return done;
     await forEachConcurrently(unlabelledPages(views, run), atOnce, async (page) => {
       signal?.throwIfAborted();
       await label(page);

@@ -6,12 +6,14 @@ import { messageOf } from '../base/errors.js';
 import { isDegraded, labelPage } from '../labeler/label-page.js';
 import { blindOrigin, type Labeler } from '../labeler/labeler.js';
 import { untrustedNodes } from '../labeler/untrusted-nodes.js';
+import type { PageIdentity } from '../snapshot/build.js';
 import { attribute, PageLimitError, type Snapshot } from '../snapshot/model.js';
 import { siteOf } from '../snapshot/site.js';
-import { snapshotOf } from './body.js';
+import { decodedBytes, snapshotOf } from './body.js';
 import { type Capture, type Outcome, pageIdOf } from './capture.js';
 import { drawLinks, type LinkDraw } from './inner-links.js';
 import { encodeRows, type Row } from './tables.js';
+import { binaryBody, wallOf } from './walls.js';
 import { warcRecord } from './warc-record.js';
 
 export type EncodedLabels = Record<'labellings' | 'texts' | 'locks' | 'nodes', Uint8Array>;
@@ -33,14 +35,7 @@ export async function recordCapture(capture: Capture, labeler: Labeler, draw?: L
   const site = capture.site ?? siteOf(finalUrl ?? '');
   const pageId = pageIdOf(capture);
 
-  let { outcome, reason } = capture;
-  let snapshot: Snapshot | undefined;
-  try {
-    if (outcome === 'ok') snapshot = snapshotOf(body!, { url: finalUrl, site }, mode);
-  } catch (error) {
-    outcome = error instanceof PageLimitError ? error.outcome : 'unreadable';
-    reason = messageOf(error);
-  }
+  const { outcome, reason, snapshot } = readCapture(capture, { url: finalUrl, site });
 
   return {
     capture: {
@@ -70,6 +65,28 @@ export async function recordCapture(capture: Capture, labeler: Labeler, draw?: L
   };
 }
 
+/** A capture's final outcome. Only an `ok` one has a snapshot. */
+function readCapture(
+  capture: Capture,
+  identity: PageIdentity,
+): { outcome: Outcome; reason?: string; snapshot?: Snapshot } {
+  if (capture.outcome !== 'ok') return capture;
+  try {
+    const bytes = decodedBytes(capture.body!);
+    if (!bytes.length) return { outcome: 'not_content', reason: 'The body is empty.' };
+    const binary = capture.body!.format === 'html' && binaryBody(bytes);
+    if (binary) return binary;
+    const snapshot = snapshotOf(capture.body!, identity, capture.mode, bytes);
+    return wallOf(snapshot, capture) ?? { outcome: 'ok', reason: capture.reason, snapshot };
+  } catch (error) {
+    const cut = (error as NodeJS.ErrnoException).code === 'Z_BUF_ERROR';
+    return {
+      outcome: error instanceof PageLimitError ? error.outcome : cut ? 'truncated' : 'unreadable',
+      reason: messageOf(error),
+    };
+  }
+}
+
 /** Equal for pages with the same tags and text, whatever their tokens and rotating ids. */
 function fingerprint({ elements, texts }: Snapshot): string {
   return digest(elements.map(({ tag }) => tag).join(), texts.map(({ text }) => text).join('\0'));
@@ -79,7 +96,6 @@ export async function encodeLabels(snapshot: Snapshot, pageId: string, labeler: 
   const labels = await labelPage(snapshot, labeler);
   const labelling_id = randomInt(2 ** 48 - 1) * 32 + randomInt(32);
   const texts = snapshot.texts.map(({ text, parent: { index } }, position) => ({
-    labelling_id,
     position,
     element: index,
     text,
@@ -90,9 +106,15 @@ export async function encodeLabels(snapshot: Snapshot, pageId: string, labeler: 
     ({ index, parent }) => labels.locks[index] && !(parent && labels.locks[parent.index]),
   );
   return {
-    labellings: encodeRows([{ labelling_id, page_id: pageId, label_run: labeler.name, degraded: isDegraded(labels) }]),
-    texts: encodeRows(texts),
-    locks: encodeRows(locked.map(({ index }) => ({ labelling_id, element: index }))),
-    nodes: encodeRows(untrustedNodes(snapshot, labels).map((node) => ({ labelling_id, ...node }))),
+    labellings: encodeRows('labellings', [
+      { labelling_id, page_id: pageId, label_run: labeler.name, degraded: isDegraded(labels) },
+    ]),
+    texts: encodeRows('texts', texts, { labelling_id }),
+    locks: encodeRows(
+      'locks',
+      locked.map(({ index }) => ({ element: index })),
+      { labelling_id },
+    ),
+    nodes: encodeRows('nodes', untrustedNodes(snapshot, labels), { labelling_id }),
   };
 }

@@ -3,6 +3,7 @@
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { Tinypool } from 'tinypool';
+import { messageOf } from '../base/errors.js';
 import { packageFile } from '../base/package.js';
 import { builtinLabeler } from '../labeler/builtin.js';
 import type { Capture, Outcome } from './capture.js';
@@ -33,13 +34,16 @@ export interface Recorded {
 
 // One thread that fetches cannot feed more.
 const THREADS = Math.min(availableParallelism(), 8);
+// Past this, the fault is not the pages'.
+const MOST_CRASHES_IN_A_ROW = 10;
 
 export class Recorder {
   /** How many pages to keep in hand so that no thread waits. */
   readonly capacity = 4 * THREADS;
   readonly run: Run;
   private readonly writer: SegmentWriter;
-  private readonly pool: Tinypool;
+  private pool: Tinypool | undefined;
+  private crashesInARow = 0;
 
   constructor(
     study: Study,
@@ -51,34 +55,44 @@ export class Recorder {
       builtinLabeler(options.weights).name,
       options.versions,
     );
-    this.pool = new Tinypool({
+    this.writer = new SegmentWriter(study, this.run, options.longestWaitMs);
+  }
+
+  /** Threads start on demand. A caller that expects pages can have them start while it does other work. */
+  threads(pages = 1): Tinypool {
+    return (this.pool ??= new Tinypool({
       filename: pathToFileURL(packageFile('dist/store/page-thread.js')).href,
-      minThreads: 1,
+      minThreads: Math.min(THREADS, pages),
       maxThreads: THREADS,
       idleTimeout: 60_000,
       concurrentTasksPerWorker: 3,
       // A page's tree dies young if the young generation can hold it.
       resourceLimits: { maxYoungGenerationSizeMb: 96 },
-    });
-    this.writer = new SegmentWriter(study, this.run, options.longestWaitMs);
+    }));
   }
 
   /** Resolves with the page's final outcome once it is labelled, before it is committed. */
   async add(capture: Capture, draw?: LinkDraw): Promise<Recorded> {
-    const record: PageRecord = await this.pool.run(
-      { capture, draw, weights: this.options.weights },
-      { name: 'capture' },
-    );
+    const run = (page: Capture): Promise<PageRecord> =>
+      this.threads().run({ capture: page, draw, weights: this.options.weights }, { name: 'capture' });
+    // A thread that dies takes its other pages along, so each gets a second try. No one page may stop a whole run.
+    const record = await run(capture)
+      .catch(() => run(capture))
+      .catch((error) => {
+        if (++this.crashesInARow > MOST_CRASHES_IN_A_ROW) throw error;
+        return run({ ...capture, outcome: 'crashed', reason: `Labelling failed: ${messageOf(error)}` });
+      });
+    if (record.labels) this.crashesInARow = 0;
     const { outcome, reason } = record.capture!;
     return { outcome, reason, links: record.links, ...(await this.writer.add(record)) };
   }
 
   linksOf(page: StoredPage, draw: LinkDraw): Promise<string[]> {
-    return this.pool.run({ page, draw }, { name: 'links' });
+    return this.threads().run({ page, draw }, { name: 'links' });
   }
 
   async relabel(page: StoredPage): Promise<void> {
-    await this.writer.add(await this.pool.run({ page, weights: this.options.weights }, { name: 'relabel' }));
+    await this.writer.add(await this.threads().run({ page, weights: this.options.weights }, { name: 'relabel' }));
   }
 
   flush(): Promise<void> {
@@ -87,6 +101,6 @@ export class Recorder {
 
   /** Commits what is waiting. Await every `add` first. */
   async close(): Promise<void> {
-    await Promise.all([this.writer.close(), this.pool.destroy()]);
+    await Promise.all([this.writer.close(), this.pool?.destroy()]);
   }
 }

@@ -35,7 +35,7 @@ export async function writeSegment(
   const captures = records.flatMap(({ capture, warc }) => {
     const place = warc && { warc_offset: offset, warc_length: warc.length };
     offset += warc?.length ?? 0;
-    return capture ? [encodeRows([{ ...capture, ...place, run_id: runId, segment }])] : [];
+    return capture ? { ...capture, ...place } : [];
   });
 
   try {
@@ -43,7 +43,10 @@ export async function writeSegment(
     if (offset) await keep(WARC_FILE, Buffer.concat(records.flatMap(({ warc }) => warc ?? [])));
     for (const { capture, screenshot } of records) if (screenshot) await keep(`${capture!.page_id}.png`, screenshot);
     for (const table of TABLE_NAMES) {
-      const blocks = table === 'captures' ? captures : records.flatMap(({ labels }) => labels?.[table] ?? []);
+      const blocks =
+        table === 'captures'
+          ? [encodeRows(table, captures, { run_id: runId, segment })]
+          : records.flatMap(({ labels }) => labels?.[table] ?? []);
       if (!blocks.some(({ length }) => length)) continue;
       const file = await writeParquet(db, draft, table, blocks);
       manifest.sha256[`${table}.parquet`] = sha256(await readFile(file));
@@ -66,10 +69,10 @@ async function writeParquet(
 ): Promise<string> {
   const [lines, parquet] = [join(folder, `${table}.jsonl`), join(folder, `${table}.parquet`)];
   await writeFile(lines, Buffer.concat(blocks));
-  const columns = Object.entries(TABLES[table]).map(([name, type]) => `"${name}": '${type}'`);
+  const columns = Object.entries(TABLES[table]).map(([name, type]) => `"${name}": '${type}[]'`);
   const longestLine = blocks.reduce((most, { length }) => Math.max(most, length), 2 ** 20);
   await db.run(
-    `COPY (FROM read_ndjson(${sqlString(lines)}, columns = {${columns}}, maximum_object_size = ${longestLine}, hive_partitioning = false))
+    `COPY (SELECT unnest(COLUMNS(*)) FROM read_ndjson(${sqlString(lines)}, columns = {${columns}}, maximum_object_size = ${longestLine}, hive_partitioning = false))
      TO ${sqlString(parquet)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)`,
   );
   await rm(lines);

@@ -83,7 +83,10 @@ export class Study {
     try {
       return JSON.parse(readFileSync(file, 'utf8'));
     } catch (cause) {
-      throw new UserError(`Cannot read ${file}: ${messageOf(cause)}`, { cause });
+      throw new UserError(
+        `Cannot read ${file}: ${messageOf(cause)}${/^(runs|pauses)\//.test(name) ? '. Run `prismata verify`.' : ''}`,
+        { cause },
+      );
     }
   }
 
@@ -100,7 +103,7 @@ export class Study {
     }
   }
 
-  private list(folder: string): string[] {
+  list(folder: string): string[] {
     const names = existsSync(this.path(folder)) ? readdirSync(this.path(folder)) : [];
     return names.filter((name) => !name.startsWith('.')).sort();
   }

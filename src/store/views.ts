@@ -1,12 +1,13 @@
 // The study as DuckDB views, over the segments that were committed when it was opened.
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { DuckDBConnection, DuckDBValue } from '@duckdb/node-api';
-import { UserError } from '../base/errors.js';
+import { messageOf, UserError } from '../base/errors.js';
 import { packageFile } from '../base/package.js';
 import { quoted } from '../base/text.js';
 import type { Mode } from '../snapshot/model.js';
 import { connect, plainValue, sqlString } from './duckdb.js';
+import { checkedFiles, DamageError } from './integrity.js';
 import type { StoredPage } from './stored-page.js';
 import type { Study } from './study.js';
 import { TABLE_NAMES, TABLES, WARC_FILE } from './tables.js';
@@ -19,6 +20,17 @@ export interface ViewOptions {
 }
 
 export type SqlParameters = Record<string, DuckDBValue>;
+
+/** These tables are small, so their checksums are tested each time; that of the texts only after an error. */
+const decidesFigures = (file: string): boolean => file.endsWith('.parquet') && file !== 'texts.parquet';
+
+/** DuckDB's own words for a damaged file name neither the file nor the cure. */
+function explained(study: Study, error: unknown): never {
+  if (!(error instanceof DamageError) && !/\b(Parser|Binder|Catalog) Error\b|abort/.test(messageOf(error))) {
+    for (const segment of study.segments()) checkedFiles(study, segment, (file) => file.endsWith('.parquet'));
+  }
+  throw error;
+}
 
 export class Views {
   /** Null while nothing is labelled. */
@@ -37,14 +49,16 @@ export class Views {
       return views;
     } catch (error) {
       views.close();
-      throw error;
+      return explained(study, error);
     }
   }
 
   /** Opens the views for the length of `work`. */
   static async with<T>(study: Study, options: ViewOptions, work: (views: Views) => Promise<T>): Promise<T> {
     const views = await Views.open(study, options);
-    return work(views).finally(() => views.close());
+    return work(views)
+      .catch((error) => explained(study, error))
+      .finally(() => views.close());
   }
 
   /** Rows as plain JSON values; counts are numbers. */
@@ -84,7 +98,7 @@ export class Views {
   private async define({ labels, mode }: ViewOptions): Promise<void> {
     const segments = this.study
       .segments()
-      .map((name) => ({ name, files: readdirSync(this.study.path('segments', name)) }));
+      .map((name) => ({ name, files: checkedFiles(this.study, name, decidesFigures) }));
     for (const table of TABLE_NAMES) {
       const file = `${table}.parquet`;
       const paths = segments

@@ -33,7 +33,8 @@ export function warcRecord(capture: Capture, body: Body, pageId: string): Uint8A
     `Content-Length: ${Buffer.byteLength(http) + body.bytes.length}`,
   ].join('\r\n');
   const record = Buffer.concat([Buffer.from(warc + BLANK_LINE + http), body.bytes, Buffer.from(BLANK_LINE)]);
-  return gzipSync(record, { level: headerOf(body, 'content-encoding') ? 0 : 3, chunkSize: 2 ** 16 });
+  // zlib answers with a slice of its buffer, and all of that buffer would cross threads and wait for the commit.
+  return new Uint8Array(gzipSync(record, { level: headerOf(body, 'content-encoding') ? 0 : 3, chunkSize: 2 ** 16 }));
 }
 
 /** gzip's own checksum finds a damaged record. */
