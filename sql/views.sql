@@ -74,29 +74,63 @@ WHERE is_path(reading, is_instance, is_region);
 CREATE VIEW paths AS
 FROM paths_read_as('headline');
 
+CREATE MACRO share_of(part, whole) AS part / nullif(whole, 0);
+
+-- The smallest power of ten, from 100 up, that a rank does not exceed.
+CREATE MACRO rank_band(rank) AS CASE WHEN rank IS NOT NULL THEN (10 ** greatest(2, length((rank - 1)::VARCHAR)))::BIGINT END;
+
+CREATE MACRO funnel(path, critical, cued, non_link) AS {
+  paths: count_if(path)::INTEGER,
+  critical: count_if(path AND critical)::INTEGER,
+  cued: count_if(path AND critical AND cued)::INTEGER,
+  residual: count_if(path AND critical AND NOT cued)::INTEGER,
+  residual_non_link: count_if(path AND non_link AND NOT cued)::INTEGER
+};
+
+CREATE MACRO funnel_read_as(reading, is_instance, is_region, action, link_below, control_below, cued) AS funnel(
+  is_path(reading, is_instance, is_region), is_critical(reading, action, link_below, control_below), cued,
+  is_non_link(reading, action, control_below));
+
 -- The funnel of each counted page in each reading. Pages with no untrusted content are here too, with zeros.
+-- The readings are counted side by side, so that the nodes are read once.
 CREATE VIEW page_counts AS
-WITH kinds AS (
-  SELECT labelling_id, is_instance, is_region, action, link_below, control_below, cued, count(*) AS nodes
+WITH funnels AS (
+  SELECT labelling_id, [
+      funnel_read_as('headline', is_instance, is_region, action, link_below, control_below, cued),
+      funnel_read_as('self', is_instance, is_region, action, link_below, control_below, cued),
+      funnel_read_as('region', is_instance, is_region, action, link_below, control_below, cued),
+      funnel_read_as('node', is_instance, is_region, action, link_below, control_below, cued)
+    ] AS by_reading
   FROM raw_nodes
-  GROUP BY ALL
+  GROUP BY labelling_id
 ),
 read AS (
-  SELECT labelling_id, reading, nodes, cued AS is_cued, is_critical(reading, action, link_below, control_below) AS on_path,
-    is_non_link(reading, action, control_below) AS non_link
-  FROM kinds CROSS JOIN readings
-  WHERE is_path(reading, is_instance, is_region)
-),
-counts AS (
-  SELECT labelling_id, reading,
-    sum(nodes) AS paths,
-    sum(nodes) FILTER (on_path) AS critical,
-    sum(nodes) FILTER (on_path AND is_cued) AS cued,
-    sum(nodes) FILTER (on_path AND NOT is_cued) AS residual,
-    sum(nodes) FILTER (non_link AND NOT is_cued) AS residual_non_link
-  FROM read
-  GROUP BY ALL
+  SELECT page_id, url, site, rank, rank_band(rank) AS rank_band, category, language,
+    unnest(['headline', 'self', 'region', 'node']) AS reading, unnest(by_reading, recursive := true)
+  FROM counted_pages LEFT JOIN funnels USING (labelling_id)
 )
-SELECT page_id, url, site, rank, category, language, reading,
-  coalesce(COLUMNS(['paths', 'critical', 'cued', 'residual', 'residual_non_link']), 0)::BIGINT
-FROM counted_pages CROSS JOIN readings LEFT JOIN counts USING (labelling_id, reading);
+SELECT page_id, url, site, rank, rank_band, category, language, reading,
+  coalesce(COLUMNS(['paths', 'critical', 'cued', 'residual', 'residual_non_link']), 0)
+FROM read;
+
+-- The headline funnel of each counted page, for each origin that has a path instance on it.
+CREATE VIEW origin_counts AS
+SELECT page_id, site, origin, unnest(funnel(true, critical, cued, non_link))
+FROM paths
+WHERE mode = getvariable('mode')
+GROUP BY page_id, site, origin;
+
+-- For each site, how many of its paths, of its pages and of itself hold each kind of path instance.
+CREATE VIEW unit_counts AS
+WITH sites AS (
+  SELECT site, count(*) AS pages, sum(COLUMNS('^(paths|critical|residual|residual_non_link)$')),
+    count_if(COLUMNS('^(paths|critical|residual|residual_non_link)$') > 0) AS 'pages_\1'
+  FROM page_counts
+  WHERE reading = 'headline'
+  GROUP BY site
+)
+SELECT site, 'path' AS unit, paths AS units, paths AS untrusted, critical, residual, residual_non_link FROM sites
+UNION ALL
+SELECT site, 'page', pages, pages_paths, pages_critical, pages_residual, pages_residual_non_link FROM sites
+UNION ALL
+SELECT site, 'site', 1, sign(paths), sign(critical), sign(residual), sign(residual_non_link) FROM sites;

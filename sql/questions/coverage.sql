@@ -1,5 +1,5 @@
--- What became of each page? Only the `counted` ones enter the statistics.
--- Shares are of all seeds and imported pages.
+-- What became of each page?
+-- Shares are of all seeds and imported pages. Only the `counted` ones enter the statistics.
 SELECT
   CASE
     WHEN mode <> getvariable('mode') THEN 'other_mode'

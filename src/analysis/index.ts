@@ -1,6 +1,12 @@
 export * from './attack-result.js';
+export { type Comparison, compare } from './compare.js';
+export { comparisonText } from './compare-text.js';
+export { type ExportOptions, exportStudy } from './export.js';
 export { type Estimate, estimateShare } from './intervals.js';
 export { PAPER } from './paper.js';
+export { type RowFormat, writeRows } from './query.js';
+export { type ReportOptions, reportHtml, writeReport } from './report/report.js';
+export { questionSql, questions } from './sql-files.js';
 export { type Figure, type Funnel, READINGS, type Reading, type Statistics, statistics } from './statistics.js';
 export { statisticsText } from './statistics-text.js';
 export { type Status, status, statusText } from './status.js';

@@ -15,6 +15,15 @@ export interface Estimate {
   high: number | null;
 }
 
+/** `parts[i]` of `wholes[i]` are the counts of cluster i. */
+export interface Shares {
+  parts: readonly number[];
+  wholes: readonly number[];
+}
+
+/** Two shares, after minus before, and its interval. Null where a denominator is zero. */
+export type Difference = Record<'before' | 'after' | 'difference' | 'low' | 'high', number | null>;
+
 export const Z_95 = 1.959964;
 const RESAMPLES = 1000;
 // With fewer clusters than this on either side of a share, resampling cannot show its spread.
@@ -26,12 +35,34 @@ export function estimateShare(parts: readonly number[], wholes: readonly number[
   if (!whole) return { share: null, low: null, high: null };
   const share = sum(parts) / whole;
   const resampled = percentiles(bootstrapShares(parts, wholes, seed));
-  const withSome = parts.filter((part) => part > 0).length;
-  const withOthers = parts.filter((part, at) => part < wholes[at]!).length;
   // For rare counts, take whole clusters to move together: Kish's effective number of them.
-  const rare = Math.min(withSome, withOthers) < FEW_CLUSTERS;
+  const rare = isRare({ parts, wholes });
   const bound = wilson(share, rare ? whole ** 2 / sum(wholes.map((size) => size ** 2)) : whole);
   return { share, low: Math.min(resampled.low, bound.low, share), high: Math.max(resampled.high, bound.high, share) };
+}
+
+function isRare({ parts, wholes }: Shares): boolean {
+  const withSome = parts.filter((part) => part > 0).length;
+  const withOthers = parts.filter((part, at) => part < wholes[at]!).length;
+  return Math.min(withSome, withOthers) < FEW_CLUSTERS;
+}
+
+/** Cluster i is the same on both sides, with zeros on a side that lacks it. */
+export function estimateDifference(before: Shares, after: Shares, seed = 1): Difference {
+  const [old, now] = [estimateShare(before.parts, before.wholes, seed), estimateShare(after.parts, after.wholes, seed)];
+  const shares = { before: old.share, after: now.share };
+  if (old.share === null || now.share === null) return { ...shares, difference: null, low: null, high: null };
+  const difference = now.share - old.share;
+  const resampled = bootstrapShares(before.parts, before.wholes, seed);
+  let { low, high } = percentiles(
+    bootstrapShares(after.parts, after.wholes, seed).map((share, at) => share - resampled[at]!),
+  );
+  if (isRare(before) || isRare(after)) {
+    // Newcombe's interval, built from each side's own bounds, which do not collapse.
+    low = Math.min(low, difference - Math.hypot(now.share - now.low!, old.high! - old.share));
+    high = Math.max(high, difference + Math.hypot(now.high! - now.share, old.share - old.low!));
+  }
+  return { ...shares, difference, low: Math.min(low, difference), high: Math.max(high, difference) };
 }
 
 /** The share in each resample of the clusters; NaN where its denominator is zero. One seed draws the same clusters. */

@@ -2,9 +2,10 @@
 
 import type { Mode } from '../snapshot/model.js';
 import type { Views } from '../store/views.js';
+import { keepViews, siteClusters } from './clusters.js';
 import { type Estimate, estimateShare } from './intervals.js';
 import { PAPER } from './paper.js';
-import { sqlFile } from './sql-files.js';
+import { questionSql } from './sql-files.js';
 
 export const READINGS = ['headline', 'self', 'region', 'node'] as const;
 export type Reading = (typeof READINGS)[number];
@@ -27,6 +28,7 @@ export interface Figure extends Estimate {
 
 export type Funnel = { paths: number } & Record<FigureName, Figure>;
 export type Counts = Record<'paths' | FigureName, number>;
+export const COUNTS = ['paths', ...FIGURES] as const;
 
 /** The headline reading stands at the top level. */
 export interface Statistics extends Funnel {
@@ -40,33 +42,45 @@ export interface Statistics extends Funnel {
   paper: typeof PAPER;
 }
 
-/** `clusters` holds the counts of each site, or of each group of sites. */
-export function funnelOf(clusters: readonly Counts[]): Funnel {
+/** A row of `statistics.sql`. */
+type Totals = Counts & { reading: Reading; sites: number; pages: number } & Record<
+    `${FigureName}_share`,
+    number | null
+  >;
+
+/** Every count and share is the answer of `statistics.sql`; the clusters give the intervals alone. */
+function funnelOf(totals: Totals, clusters: readonly Counts[]): Funnel {
   const column = (name: keyof Counts) => clusters.map((cluster) => cluster[name]);
-  const figures = FIGURES.map((name) => {
-    const denominator = DENOMINATORS[name];
-    return [
-      name,
-      {
-        count: total(clusters, name),
-        of: total(clusters, denominator),
-        ...estimateShare(column(name), column(denominator)),
-      },
-    ];
-  });
-  return { paths: total(clusters, 'paths'), ...Object.fromEntries(figures) };
+  function figure(name: FigureName, within?: Figure): Figure {
+    const of = DENOMINATORS[name];
+    const { low, high } = estimateShare(column(name), column(of));
+    // A part cannot be more common than what it is a part of, however wide its bound for rare counts.
+    const most = high === null ? null : Math.min(high, within?.high ?? 1);
+    return { count: totals[name], of: totals[of], share: totals[`${name}_share`], low, high: most };
+  }
+  const critical = figure('critical');
+  const residual = figure('residual', critical);
+  return {
+    paths: totals.paths,
+    critical,
+    cued: figure('cued'),
+    residual,
+    residual_non_link: figure('residual_non_link', residual),
+  };
 }
 
 export async function statistics(views: Views): Promise<Statistics> {
-  const groups = await views.rows<Counts & { reading: Reading; sites: number; pages: number }>(sqlFile('site-groups'));
-  const fates = await views.rows<{ fate: string; pages: number }>(sqlFile('questions/coverage'));
-  const readAs = (reading: Reading) => groups.filter((group) => group.reading === reading);
+  await keepViews(views, 'page_counts');
+  const totals = await views.rows<Totals>(questionSql('statistics'));
+  const fates = await views.rows<{ fate: string; pages: number }>(questionSql('coverage'));
+  const { sites, pages } = totals[0]!;
+  const clustersOf = await siteClusters(views, 'page_counts', 'reading', COUNTS, sites);
   const readings = Object.fromEntries(
-    READINGS.map((reading) => [reading, funnelOf(readAs(reading))]),
+    totals.map((row) => [row.reading, funnelOf(row, clustersOf(row.reading))]),
   ) as Statistics['readings'];
   return {
-    sites: total(readAs('headline'), 'sites'),
-    pages: total(readAs('headline'), 'pages'),
+    sites,
+    pages,
     ...readings.headline,
     mode: views.mode,
     label_run: views.labelRun,
@@ -76,8 +90,4 @@ export async function statistics(views: Views): Promise<Statistics> {
     readings,
     paper: PAPER,
   };
-}
-
-function total<Name extends string>(rows: readonly Record<Name, number>[], name: Name): number {
-  return rows.reduce((sum, row) => sum + row[name], 0);
 }

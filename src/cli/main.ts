@@ -4,11 +4,14 @@ import { messageOf, UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
 import { say } from './command.js';
+import compare from './commands/compare.js';
 import crawl from './commands/crawl.js';
 import demo from './commands/demo.js';
+import exportTables from './commands/export.js';
 import importCommand from './commands/import.js';
 import label from './commands/label.js';
 import query from './commands/query.js';
+import report from './commands/report.js';
 import run from './commands/run.js';
 import seeds from './commands/seeds.js';
 import stats from './commands/stats.js';
@@ -17,7 +20,22 @@ import validate from './commands/validate.js';
 import verify from './commands/verify.js';
 import { INTERRUPTED } from './interrupt.js';
 
-const COMMANDS = [demo, run, crawl, importCommand, seeds, status, verify, label, stats, query, validate];
+const COMMANDS = [
+  demo,
+  run,
+  crawl,
+  importCommand,
+  seeds,
+  status,
+  verify,
+  label,
+  stats,
+  query,
+  exportTables,
+  compare,
+  report,
+  validate,
+];
 
 // The reader has what it wanted, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));

@@ -20,8 +20,6 @@ export interface UntrustedNode {
   cued: boolean;
   cue: string | null;
   cue_kind: CueKind | null;
-  /** The element on which the lock fell: this one or an ancestor. */
-  lock_element: number | null;
 }
 
 const LINK = 1;
@@ -65,7 +63,6 @@ export function untrustedNodes(snapshot: Snapshot, { origins, locks }: Labels): 
         cued: lock !== undefined,
         cue: lock?.cue?.text ?? null,
         cue_kind: lock?.cue?.kind ?? null,
-        lock_element: lock?.element ?? null,
       });
     }
     if (isUnread(element)) index = element.end - 1;

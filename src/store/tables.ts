@@ -50,7 +50,6 @@ export const TABLES = {
     cued: 'BOOLEAN',
     cue: 'VARCHAR',
     cue_kind: 'VARCHAR',
-    lock_element: 'INTEGER',
   },
 } as const;
 
