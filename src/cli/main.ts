@@ -10,6 +10,7 @@ import demo from './commands/demo.js';
 import exportTables from './commands/export.js';
 import importCommand from './commands/import.js';
 import label from './commands/label.js';
+import outline from './commands/outline.js';
 import query from './commands/query.js';
 import report from './commands/report.js';
 import run from './commands/run.js';
@@ -35,6 +36,7 @@ const COMMANDS = [
   compare,
   report,
   validate,
+  outline,
 ];
 
 // The reader has what it wanted, as with `| head`.

@@ -2,6 +2,7 @@
 
 import { forEachConcurrently } from '../base/concurrency.js';
 import type { Labeler } from '../labeler/labeler.js';
+import type { Snapshot } from '../snapshot/model.js';
 import { encodeLabels } from './page-record.js';
 import { Recorder } from './recorder.js';
 import { SegmentWriter } from './segment-writer.js';
@@ -20,6 +21,29 @@ const UNLABELLED = 'page_id NOT IN (SELECT page_id FROM raw_labellings WHERE lab
 /** A page whose labelling failed in part counts as not labelled. */
 export const unlabelledPages = (views: Views, labelRun: string): AsyncGenerator<StoredPage> =>
   views.storedPages(UNLABELLED, { run: labelRun });
+
+async function countUnlabelled(views: Views, run: string): Promise<number> {
+  const counted = `SELECT count(*) AS total FROM stored_pages WHERE outcome = 'ok' AND ${UNLABELLED}`;
+  return (await views.rows<{ total: number }>(counted, { run }))[0]!.total;
+}
+
+/** How many pages a run has left, and a seeded sample of them, read one at a time. */
+export function sampleUnlabelled(
+  study: Study,
+  labelRun: string,
+  size: number,
+): Promise<{ total: number; sample: Iterable<Snapshot> }> {
+  return Views.with(study, {}, async (views) => {
+    // A page's id is a hash.
+    const first = `SELECT page_id FROM stored_pages WHERE outcome = 'ok' AND ${UNLABELLED} ORDER BY page_id LIMIT $size`;
+    const pages: StoredPage[] = [];
+    for await (const page of views.storedPages(`page_id IN (${first})`, { run: labelRun, size })) pages.push(page);
+    function* sample() {
+      for (const page of pages) yield readPage(page);
+    }
+    return { total: await countUnlabelled(views, labelRun), sample: sample() };
+  });
+}
 
 /** With the built-in labeler, on every core. Returns the number of pages labelled. */
 export async function labelStudy(study: Study, options: LabelOptions & { weights?: string } = {}): Promise<number> {
@@ -49,8 +73,7 @@ function labelEach(
   label: (page: StoredPage) => Promise<void>,
 ): Promise<number> {
   return Views.with(study, {}, async (views) => {
-    const counted = `SELECT count(*) AS total FROM stored_pages WHERE outcome = 'ok' AND ${UNLABELLED}`;
-    const { total } = (await views.rows<{ total: number }>(counted, { run }))[0]!;
+    const total = await countUnlabelled(views, run);
     let done = 0;
     if (!total) return done;
     await forEachConcurrently(unlabelledPages(views, run), atOnce, async (page) => {

@@ -1,16 +1,56 @@
-import { command, say, studyOption, weightsOption } from '../command.js';
+import { UserError } from '../../base/errors.js';
+import { PART_SIZE } from '../../labeler/llm/settings.js';
+import { atLeast, command, formatOption, printResult, say, studyOption, weightsOption, withViews } from '../command.js';
 import { interruptSignal } from '../interrupt.js';
+import { modelFrom, modelOptions } from '../model-options.js';
 import { Progress } from '../progress.js';
+
+const modelRunOptions = {
+  unsure: { type: 'boolean', describe: 'Ask the model only where the built-in labeler is unsure' },
+  estimate: { type: 'boolean', describe: "Print the model's requests, tokens and cost, and stop" },
+  'part-size': {
+    type: 'number',
+    requiresArg: true,
+    coerce: atLeast('part-size', 3000),
+    describe: `Bytes of page outline in one request [default: ${PART_SIZE}]`,
+  },
+} as const;
+
+// So many failures in a row are the server's fault, and no page's.
+const MOST_FAILURES_IN_ROW = 20;
 
 export default command(
   'label',
   'Label the stored pages that this labeler has not labelled',
-  (yargs) => yargs.options({ ...studyOption, ...weightsOption }),
-  async ({ study, weights }) => {
+  (yargs) =>
+    yargs.options({
+      ...studyOption,
+      ...weightsOption,
+      list: { type: 'boolean', describe: "List the study's label runs, and stop" },
+      ...modelRunOptions,
+      ...formatOption,
+      ...modelOptions,
+    }),
+  async (args) => {
+    if (args.list) {
+      const { labelRunsText, listLabelRuns } = await import('../../store/label-runs.js');
+      return printResult(args.format, await withViews(args, listLabelRuns), labelRunsText);
+    }
     const { labelStudy, Study } = await import('../../store/index.js');
+    const study = Study.open(args.study);
     const progress = new Progress();
-    const onProgress = (done: number, total: number) => progress.update({ done, total });
-    const labelled = await labelStudy(Study.open(study), { weights, signal: interruptSignal(), onProgress });
+    const running = {
+      signal: interruptSignal(),
+      onProgress: (done: number, total: number) => progress.update({ done, total }),
+    };
+    const client = await modelFrom(args, { signal: running.signal, stopAfterFailures: MOST_FAILURES_IN_ROW });
+    if (client) {
+      const { labelWithModel } = await import('../label-with-model.js');
+      return labelWithModel(study, client, args, progress, running);
+    }
+    const stray = Object.keys(modelRunOptions).find((name) => args[name] !== undefined);
+    if (stray) throw new UserError(`--${stray} needs the name of a model: give --model NAME.`);
+    const labelled = await labelStudy(study, { weights: args.weights, ...running });
     progress.finish();
     if (!labelled) say('Every page is already labelled.');
   },

@@ -48,7 +48,7 @@ export class ModelClient implements Model {
   readonly name: string;
   /** Safe to print and store. */
   readonly provenance: { model: string; base_url: string };
-  private readonly settings: Omit<ModelSettings, 'apiKey'>;
+  readonly settings: Omit<ModelSettings, 'apiKey'>;
   private readonly server: ChatServer;
   private readonly cache: AnswerCache;
   private readonly budget: Budget;
@@ -69,6 +69,10 @@ export class ModelClient implements Model {
     const { signal } = settings;
     if (signal?.aborted) this.stopper.abort(signal.reason);
     signal?.addEventListener('abort', () => this.stopper.abort(signal.reason), { once: true });
+  }
+
+  get concurrency(): number {
+    return this.settings.concurrency ?? MODEL_DEFAULTS.concurrency;
   }
 
   get usage(): ModelUsage {
@@ -150,7 +154,7 @@ export class ModelClient implements Model {
 
     if (reply.kind === 'fatal') this.stopper.abort(new ModelStopped('server', reply.problem));
     // Requests go one at a time until the server has taken one, so a wrong key costs a single request.
-    if (reply.kind === 'text') this.budget.width = this.settings.concurrency ?? MODEL_DEFAULTS.concurrency;
+    if (reply.kind === 'text') this.budget.width = this.concurrency;
     this.reached ||= reply.kind !== 'unreachable';
     settle(reply.used ?? (this.reached ? most : { input: 0, output: 0 }));
     if (reply.kind !== 'text') stopped.throwIfAborted();

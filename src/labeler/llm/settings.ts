@@ -35,6 +35,9 @@ export interface ModelSettings {
 
 export const MODEL_DEFAULTS = { concurrency: 8, timeoutMs: 60_000, maxOutputTokens: 2048 } as const;
 
+/** Bytes of outline in one request: with the instructions and the answer, it fits a context of 4,096 tokens. */
+export const PART_SIZE = 7000;
+
 /** The client will ask nothing more. Answers so far are in the cache, so the same work can resume. */
 export class ModelStopped extends UserError {
   constructor(

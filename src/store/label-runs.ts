@@ -1,0 +1,50 @@
+// The label runs that stand side by side in a study.
+
+import { count, table } from '../base/format.js';
+import type { Views } from './views.js';
+
+export interface LabelRun {
+  label_run: string;
+  /** Wholly labelled `ok` pages. */
+  pages: number;
+  /** Pages whose labelling failed in part. No statistic counts them. */
+  degraded: number;
+  /** `ok` pages that it has not seen. */
+  missing: number;
+  model: string | null;
+  last_used: string | null;
+}
+
+const COUNTS = `
+  WITH ok AS (SELECT page_id FROM pages WHERE outcome = 'ok'),
+  labelled AS (
+    SELECT bool_and(degraded) AS failed FROM raw_labellings JOIN ok USING (page_id) WHERE label_run = $run GROUP BY page_id
+  )
+  SELECT count(*) FILTER (NOT failed) AS pages, count(*) FILTER (failed) AS degraded,
+    (SELECT count(*) FROM ok) - count(*) AS missing
+  FROM labelled`;
+
+export async function labelRun(views: Views, name: string): Promise<LabelRun> {
+  const [counts] = await views.rows<Pick<LabelRun, 'pages' | 'degraded' | 'missing'>>(COUNTS, { run: name });
+  const last = views.study.runs().findLast((run) => run.label_run === name);
+  const model = (last?.settings.model as string | undefined) ?? null;
+  return { label_run: name, ...counts!, model, last_used: last?.started_at ?? null };
+}
+
+/** Latest first: the views show the first unless another is asked for. */
+export async function listLabelRuns(views: Views): Promise<LabelRun[]> {
+  const runs: LabelRun[] = [];
+  for (const name of await views.labelRuns()) runs.push(await labelRun(views, name));
+  return runs;
+}
+
+export const labelRunsText = (runs: readonly LabelRun[]): string =>
+  table(
+    ['label run', 'pages', 'degraded', 'missing', 'model', 'last used'],
+    runs.map((run, at) => [
+      `${run.label_run}${at ? '' : ' (shown)'}`,
+      ...[run.pages, run.degraded, run.missing].map(count),
+      run.model ?? '',
+      run.last_used?.slice(0, 16).replace('T', ' ') ?? '',
+    ]),
+  );
