@@ -11,7 +11,10 @@ export type ShownStep = Partial<Step> & Pick<Step, 'tag'>;
 /** About 1,500 tokens, so that a request fits a context of 4,096. */
 export const LONGEST_LINEAGE = 4000;
 
+const NEAREST_ANCESTORS = 3;
 const TELLING_TAG = /^(article|aside|blockquote|h1|iframe|frame|object|embed|ins)$|-/;
+const TEXTLESS_TAG = /^(input|source|track|hr|wbr|col|progress|meter)$/;
+const ICON_NAME = /(^| )(fa|icon|bi|glyphicon|dashicons)-/;
 const LANDMARK_TAG = /^(nav|header|footer|main|form|table|pre|ul|ol)$/;
 const TELLING_ROLE = /article|feed|log|comment|complementary/;
 const NAME_LISTS = ['id', 'class', 'microdata', 'hooks'] as const;
@@ -30,7 +33,10 @@ export function shownStep(step: Step): ShownStep {
 }
 
 /** Whether the step shows anything that could be a cue. */
-export const tells = (step: ShownStep): boolean => Object.keys(step).length > 1 || TELLING_TAG.test(step.tag);
+export function tells(step: ShownStep): boolean {
+  if (TEXTLESS_TAG.test(step.tag) || (step.tag === 'i' && ICON_NAME.test(step.class ?? ''))) return false;
+  return Object.keys(step).length > 1 || TELLING_TAG.test(step.tag);
+}
 
 /** Worth showing above another step, though it is no cue. */
 export const isLandmark = (step: ShownStep): boolean => LANDMARK_TAG.test(step.tag);
@@ -42,15 +48,19 @@ export interface ShownLine {
   readonly announces: boolean;
 }
 
-/** Keeps the last line, then those that announce, then the others: each nearest first, while they fit. */
+/**
+ * Keeps the last line; then, while they fit, those that announce, nearest first; then the nearest others and the body,
+ * which names the kind of page. The rest were judged in their turn and announced nothing.
+ */
 export function shortened(lines: readonly ShownLine[]): ShownLine[] {
   const above = lines.slice(0, -1).reverse();
   let room = LONGEST_LINEAGE - lines.at(-1)!.json.length;
-  const dropped = new Set<ShownLine>();
-  for (const line of [...above.filter((line) => line.announces), ...above.filter((line) => !line.announces)]) {
-    if ((room -= line.json.length + 1) < 0) dropped.add(line);
+  const kept = new Set([lines.at(-1)!]);
+  const context = above.filter(({ step }, at) => at < NEAREST_ANCESTORS || step.tag === 'body');
+  for (const line of new Set([...above.filter(({ announces }) => announces), ...context])) {
+    if ((room -= line.json.length + 1) >= 0) kept.add(line);
   }
-  return lines.filter((line) => !dropped.has(line));
+  return lines.filter((line) => kept.has(line));
 }
 
 function cuesOf(step: ShownStep): Cue[] {

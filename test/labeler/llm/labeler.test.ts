@@ -116,7 +116,8 @@ describe('the judge', () => {
   test('a lineage too long for the context keeps its last step and what announced', async () => {
     const answer = (request) =>
       linesOf(request.input).at(-1).id ? { ...TRUSTED, announces: true } : lockOn('entry', 'talk')(request);
-    const html = `<div id=talk>${`<div class="${'long'.repeat(14)}">`.repeat(120)}<p class=entry>Theirs`;
+    const names = [...'abcdefghijkl'].map((letter) => letter.repeat(60)).join(' ');
+    const html = `<div id=talk>${`<div class="${names}" itemprop="${names}">`.repeat(30)}<p class=entry>Theirs`;
     const { inputs, lock } = await judged(html, answer);
     expect(Math.max(...inputs.map(({ length }) => length))).toBeLessThan(LONGEST_LINEAGE + 50);
     expect(lock.cue.text).toBe('talk');
