@@ -12,5 +12,7 @@ export function interruptSignal(): AbortSignal {
     controller.abort();
   }
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  // Past a file size limit, the write should fail with its message. Crawlee's exit hook would kill the process.
+  process.on('SIGXFSZ', () => undefined);
   return controller.signal;
 }

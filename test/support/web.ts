@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { crawl } from '../../src/crawler/index.js';
+import { Study, Views } from '../../src/store/index.js';
+import { scratch } from './study.js';
+
+export const HTML = { 'content-type': 'text/html; charset=utf-8' };
+
+export const html = (markup) => (response) => response.writeHead(200, HTML).end(markup);
+export const answer =
+  (status, headers = {}, body = '') =>
+  (response) =>
+    response.writeHead(status, headers).end(body);
+export const redirect = (location) => answer(302, { location });
+
+/**
+ * A loopback server that is both a site (routes by path) and a proxy for made-up hosts (routes by URL). It connects to
+ * nothing. A list of handlers answers in turn. Unlisted pages show their own address; unlisted robots.txt are missing.
+ */
+export async function web(routes = {}) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    const { url, headers } = request;
+    requests.push({ url, headers, at: Date.now() });
+    const route = typeof routes === 'function' ? routes(url) : routes[url];
+    const handler = Array.isArray(route) ? (route.length > 1 ? route.shift() : route[0]) : route;
+    (handler ?? (url.endsWith('/robots.txt') ? answer(404) : html(`<p>Page ${url}</p>`)))(response, request);
+  });
+  server.on('connect', ({ url }, socket) => {
+    requests.push({ url: `CONNECT ${url}` });
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  const { port } = server.address();
+  const pages = () => requests.filter(({ url }) => !url.endsWith('/robots.txt'));
+  return { server, port, origin: `http://127.0.0.1:${port}`, requests, pages };
+}
+
+export const rowsOf = (study, sql) => Views.with(study, {}, (views) => views.rows(sql));
+
+/** Crawls with no pause between pages, and returns the rows of `pages` by URL. No name is resolved unless a test says how. */
+export async function crawled(seeds, { study = Study.openOrCreate(scratch()), ...options } = {}) {
+  const resolver = async () => Promise.reject(new Error('A name was resolved.'));
+  const list = seeds.map((seed) => (typeof seed === 'string' ? { url: seed } : seed));
+  await crawl(study, list, { delayMs: 0, resolver, ...options });
+  const rows = await rowsOf(study, 'FROM pages ORDER BY url');
+  return { study, rows, outcomes: Object.fromEntries(rows.map(({ url, outcome }) => [url, outcome])) };
+}
+
+export function seedFile(lines) {
+  const file = join(scratch(), 'seeds.txt');
+  writeFileSync(file, lines.join('\n'));
+  return file;
+}
+
+export const hosts = (count) => Array.from({ length: count }, (_, n) => `http://site${n}.test/`);
