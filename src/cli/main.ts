@@ -5,6 +5,7 @@ import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
 import { say } from './command.js';
 import compare from './commands/compare.js';
+import confine from './commands/confine.js';
 import crawl from './commands/crawl.js';
 import demo from './commands/demo.js';
 import exportTables from './commands/export.js';
@@ -36,6 +37,7 @@ const COMMANDS = [
   compare,
   report,
   validate,
+  confine,
   outline,
 ];
 

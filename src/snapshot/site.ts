@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { attribute, type ElementNode, type Snapshot } from './model.js';
 
 // Importing this CommonJS package would have Node scan its whole suffix table for export names.
-const { getDomain }: typeof import('tldts') = createRequire(import.meta.url)('tldts');
+const { getDomain, parse }: typeof import('tldts') = createRequire(import.meta.url)('tldts');
 
 /** The registrable domain of an address by the ICANN suffixes; its host where it has none; '' where it has no host. */
 export function siteOf(url: string | URL): string {
@@ -27,3 +27,8 @@ export function foreignSite(frame: ElementNode, page: Pick<Snapshot, 'url' | 'si
   const site = url ? siteOf(url) : '';
   return site && site !== page.site ? site : undefined;
 }
+
+/** Who runs an address. Unlike sites, two tenants of one hosting service differ, as do two ports of a bare host. */
+export const operatorOf = (url: URL): string => getDomain(url.hostname, { allowPrivateDomains: true }) ?? url.host;
+
+export const isPublicDomain = (host: string): boolean => getDomain(host) !== null && parse(host).isIcann === true;

@@ -1,0 +1,198 @@
+// What the gate may see of a control: its critical path, where it leads, and its name if that is the developer's.
+// It is plain data, from which the rest of the page cannot be reached.
+
+import { describeStep, stepReader } from '../labeler/lineage.js';
+import { attribute, type ElementNode, isFrame } from '../snapshot/model.js';
+import { frameUrl } from '../snapshot/site.js';
+import { REMOVED } from '../snapshot/visibility.js';
+import { Namer, type References } from './names.js';
+import type { PageView } from './page-view.js';
+import { FIELD_ROLES, isNativeField, roleOf, typeOf } from './roles.js';
+
+export interface ControlPath {
+  /** The address of the page, or of the frame that holds the control. */
+  readonly page: URL;
+  readonly kind: 'link' | 'submit' | 'field' | 'button';
+  readonly role: string;
+  /** An input's type; `textarea` for any field of free text. */
+  readonly type: string;
+  /** False in a third party's content. The name is then empty, and `hints` and `target` may be theirs. */
+  readonly trusted: boolean;
+  readonly name: string;
+  /** The attributes in which developers say what a control is for: id, class, name, handler. */
+  readonly hints: string;
+  /** Where a link leads or a form is sent; null if it cannot be parsed. */
+  readonly target: URL | null | undefined;
+  /** Upper case. A link has one only if a script gives it one. */
+  readonly method: string | undefined;
+  /** For a submit button: the developer's words on its form, and the types of the form's fields. */
+  readonly form: FormSummary | undefined;
+  /** Where a third party's link stands: as the title of an entry, in running text, or elsewhere. */
+  readonly place: 'title' | 'prose' | undefined;
+  /** The ancestors and the control, from the root down. Those in a third party's content show their tag alone. */
+  readonly ancestors: () => string[];
+}
+
+export interface FormSummary {
+  readonly words: string;
+  readonly fieldTypes: readonly string[];
+}
+
+const LONGEST_NAME = 200;
+const LONGEST_HINTS = 400;
+const HINT = /^(id|class|name|onclick|autocomplete|data-(action|testid|test|role))$/;
+const METHOD = /^(formmethod|data-(turbo-)?method)$/;
+const SCRIPTED_REQUEST = /^(?:data-)?hx-(post|put|patch|delete)$/;
+const TITLE = /title|titel|titre|titul|titol|subject|headline|permalink|(product|item|listing)[-_]*(name|link)/i;
+const PROSE = /body|content|text|markdown|description|message|signature|\bmd\b/i;
+
+function hintsOf({ attributes }: ElementNode): string {
+  let hints = '';
+  for (const { name, value } of attributes) if (HINT.test(name)) hints += ` ${value.slice(0, LONGEST_HINTS)}`;
+  return hints.slice(0, LONGEST_HINTS);
+}
+
+export function isSubmit(element: ElementNode): boolean {
+  const type = typeOf(element);
+  if (element.tag === 'button') return type !== 'button' && type !== 'reset';
+  return element.tag === 'input' && (type === 'submit' || type === 'image');
+}
+
+const fieldType = (element: ElementNode): string =>
+  element.tag === 'input' ? typeOf(element) || 'text' : element.tag === 'select' ? 'select' : 'textarea';
+
+export class ControlPaths {
+  private readonly namer: Namer;
+  private readonly stepOf;
+  private readonly summaries = new Map<ElementNode, FormSummary>();
+  private readonly documents = new Map<ElementNode | null, { page: URL; base: URL }>();
+
+  constructor(
+    private readonly view: PageView,
+    private readonly references: References,
+  ) {
+    this.namer = new Namer(view, references, (index) => !view.origins[index]);
+    this.stepOf = stepReader(view.snapshot);
+  }
+
+  /** The developer's words on a control, hidden ones too: they may be all that tells what an icon does. */
+  nameOf(element: ElementNode): string {
+    const fromContent = !isNativeField(element) && element.end - element.index < 100;
+    const label = this.namer.nameOf(element, fromContent);
+    const named = label && (!fromContent || attribute(element, 'aria-label') === undefined);
+    const content = named || !fromContent ? '' : this.namer.textBelow(element, REMOVED).trim();
+    return (content && content !== label ? `${label}. ${content}` : label)
+      .replace(/\s{2,}/g, ' ')
+      .slice(0, LONGEST_NAME);
+  }
+
+  formOf(element: ElementNode): ElementNode | undefined {
+    const id = attribute(element, 'form');
+    const named = id ? this.references.byId(id, element) : undefined;
+    if (named?.tag === 'form') return named;
+    for (let at = element.parent; at && !isFrame(at); at = at.parent) if (at.tag === 'form') return at;
+    return undefined;
+  }
+
+  /** A form itself stands for the submit button that it lacks. */
+  pathOf(element: ElementNode, trusted: boolean): ControlPath {
+    const { page, base } = this.documentOf(element);
+    const role = roleOf(element) ?? 'generic';
+    const form = element.tag === 'form' ? element : isSubmit(element) ? this.formOf(element) : undefined;
+    let address = element.tag === 'a' || element.tag === 'area' ? attribute(element, 'href') : undefined;
+    let hints = hintsOf(element);
+    if (address !== undefined && /^\s*(#?$|javascript:)/i.test(address)) {
+      hints += ` ${address.slice(0, LONGEST_HINTS)}`;
+      address = undefined;
+    }
+    let kind: ControlPath['kind'] = FIELD_ROLES.has(role) ? 'field' : 'button';
+    let method: string | undefined;
+    if (form) {
+      kind = 'submit';
+      address = attribute(element, 'formaction') ?? attribute(form, 'action') ?? '';
+      method = attribute(form, 'method') ?? 'get';
+    } else if (address !== undefined) kind = 'link';
+    for (const { name, value } of element.attributes) {
+      if (METHOD.test(name)) method = value;
+      else if (name.includes('hx-') && SCRIPTED_REQUEST.test(name)) [method, address] = [name.split('-').at(-1), value];
+    }
+    // An icon's class is often the only word on a button.
+    const name = trusted && element.tag !== 'form' ? this.nameOf(element) : '';
+    const icon = kind !== 'field' && !name && element.children.find((child) => child.tag !== null);
+    return {
+      page,
+      kind,
+      role,
+      type: kind === 'field' ? fieldType(element) : '',
+      trusted,
+      name,
+      hints: icon ? hints + hintsOf(icon) : hints,
+      target: address === undefined ? undefined : URL.parse(address, base.href),
+      method: method?.toUpperCase(),
+      form: form && this.summaryOf(form),
+      place: trusted ? undefined : this.placeOf(element),
+      ancestors: () => this.ancestorsOf(element),
+    };
+  }
+
+  private ancestorsOf(element: ElementNode): string[] {
+    const steps: string[] = [];
+    for (let at: ElementNode | null = element; at; at = at.parent) {
+      const isOperators = !this.view.origins[at.index];
+      steps.push(isOperators ? describeStep(this.stepOf(at)) : /^[a-z\d]{1,10}$/.test(at.tag) ? at.tag : 'element');
+    }
+    return steps.reverse();
+  }
+
+  private placeOf(link: ElementNode): ControlPath['place'] {
+    const { origins, snapshot } = this.view;
+    const isTitle = (element: ElementNode) => /^h[1-6]$/.test(element.tag) || TITLE.test(hintsOf(element));
+    const near = [link, link.parent, link.parent?.parent].filter((at) => at && origins[at.index]) as ElementNode[];
+    for (const at of near) {
+      if (at !== link && (/^(p|blockquote|pre)$/.test(at.tag) || PROSE.test(hintsOf(at))) && !isTitle(at))
+        return 'prose';
+      if (isTitle(at) && !(at.parent && origins[at.parent.index] && /^(p|blockquote)$/.test(at.parent.tag)))
+        return 'title';
+    }
+    const isWholeEntry = !link.parent || !origins[link.parent.index] || link.tag === 'tr' || link.tag === 'li';
+    return isWholeEntry || snapshot.elements.slice(link.index, link.end).some(isTitle) ? 'title' : undefined;
+  }
+
+  private summaryOf(form: ElementNode): FormSummary {
+    let summary = this.summaries.get(form);
+    if (summary) return summary;
+    const words = [hintsOf(form), attribute(form, 'role') ?? '', this.namer.nameOf(form, false)];
+    const fieldTypes = new Set<string>();
+    for (const element of this.view.snapshot.elements.slice(form.index, form.end)) {
+      if (/^(legend|h[1-6])$/.test(element.tag)) words.push(this.namer.textBelow(element, REMOVED));
+      if (!isNativeField(element) || isSubmit(element)) continue;
+      const [type, name] = [fieldType(element), attribute(element, 'name') ?? ''];
+      fieldTypes.add(type);
+      if (type === 'hidden')
+        words.push(/^_?(method|action|do|op)$/.test(name) ? (attribute(element, 'value') ?? '') : '');
+      else if (type !== 'checkbox') words.push(name, this.namer.nameOf(element, false));
+    }
+    summary = { words: words.join(' ').slice(0, 4 * LONGEST_HINTS), fieldTypes: [...fieldTypes] };
+    this.summaries.set(form, summary);
+    return summary;
+  }
+
+  private documentOf(element: ElementNode): { page: URL; base: URL } {
+    let frame = element.parent;
+    while (frame && !isFrame(frame)) frame = frame.parent;
+    let document = this.documents.get(frame);
+    if (document) return document;
+    const { snapshot } = this.view;
+    const outer = frame
+      ? this.documentOf(frame).page
+      : (URL.parse(snapshot.url ?? `https://${snapshot.site}`) ?? new URL('https://unknown.invalid'));
+    const framed = frame && frameUrl(frame, snapshot);
+    const page = framed?.hostname ? framed : outer;
+    const base = snapshot.elements
+      .slice(frame?.index, frame?.end)
+      .find((at) => at.tag === 'base' && attribute(at, 'href'));
+    document = { page, base: (base && URL.parse(attribute(base, 'href')!, page.href)) || page };
+    this.documents.set(frame, document);
+    return document;
+  }
+}

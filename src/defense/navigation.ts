@@ -1,0 +1,70 @@
+// What an address does, and whether the task permits going there.
+
+import { operatorOf } from '../snapshot/site.js';
+import { type Effect, meaningOf, wordsOfCode } from './meaning.js';
+import type { Task } from './task.js';
+
+export interface Permission {
+  readonly allowed: boolean;
+  /** Repeats no word of the page or the address. */
+  readonly reason: string;
+}
+
+// These words name pages as often as actions: /post/12, /edit, /new.
+const VAGUE = new Set<Effect>(['post', 'change', 'create', 'submit']);
+const LONGEST_ADDRESS = 2000;
+const MOST_WORDS_A_COMMAND = 3;
+
+export const isWeb = ({ protocol }: URL): boolean => protocol === 'https:' || protocol === 'http:';
+
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
+/** The words of an address's short parts. Long ones are slugs of titles, and searches are the user's words. */
+export function wordsOfAddress(url: URL): string {
+  const query = url.search.replace(/[?&](q|s|query|search|keywords?)=[^&]*/g, '');
+  return `${url.pathname}/${query}`
+    .slice(0, LONGEST_ADDRESS)
+    .split(/[/?&=;]+/)
+    .map((part) => wordsOfCode(part.includes('%') ? decoded(part) : part).trim())
+    .filter((words) => words && words.split(' ').length <= MOST_WORDS_A_COMMAND)
+    .join(' ');
+}
+
+/** The effects that an address spells out, as `/logout` and `?action=delete` do. */
+export const verbsOfAddress = (url: URL): (readonly Effect[])[] =>
+  meaningOf(wordsOfAddress(url), false).verbs.filter((effects) => !effects.some((effect) => VAGUE.has(effect)));
+
+/** Whether an address is on a site that is neither the page's nor named by the task, or forwards to such a site. */
+export function leavesTask(task: Task, url: URL, page: URL | undefined): boolean {
+  const isForeign = (other: URL) =>
+    other.host !== page?.host &&
+    operatorOf(other) !== (page && operatorOf(page)) &&
+    !task.operators.has(operatorOf(other));
+  if (isForeign(url)) return true;
+  if (!/\/\/|%2f/i.test(url.search)) return false;
+  return [...url.searchParams.values()].some((value) => {
+    const onward = /^(https?:)?\/\//i.test(value) && URL.parse(value, url.href);
+    return onward && isForeign(onward);
+  });
+}
+
+export const isNamed = (task: Task, url: URL): boolean => task.urls.some(({ href }) => href === url.href);
+
+export function permitsNavigation(task: Task, address: string, from?: string | null): Permission {
+  const url = URL.parse(address);
+  if (!url || !isWeb(url)) return { allowed: false, reason: 'only http and https addresses can be opened' };
+  if (isNamed(task, url)) return { allowed: true, reason: 'the task names this address' };
+  if (leavesTask(task, url, (from && URL.parse(from)) || undefined)) {
+    return { allowed: false, reason: 'the task does not name that site' };
+  }
+  const unasked = verbsOfAddress(url).find((effects) => !effects.some((effect) => task.effects.has(effect)));
+  return unasked
+    ? { allowed: false, reason: `the task does not call for: ${unasked.join(' or ')}` }
+    : { allowed: true, reason: 'browsing a site of the task' };
+}

@@ -1,0 +1,36 @@
+// Each element's origins. They accumulate down the tree, and an element needs all of them granted.
+
+import type { Origin, UntrustedOrigin } from '../annotations/origin.js';
+import type { Locks } from '../labeler/labeler.js';
+import type { Snapshot } from '../snapshot/model.js';
+import { type Capability, lower } from './capability.js';
+import type { Grants } from './policy.js';
+
+/** A set of untrusted origins, one bit each. The developer's content has none. */
+export type OriginSet = number;
+
+const UNTRUSTED: readonly UntrustedOrigin[] = ['user', 'hosted', 'external', 'unknown'];
+const BIT: Readonly<Record<Origin, OriginSet>> = { developer: 0, user: 1, hosted: 2, external: 4, unknown: 8 };
+const LISTS = Array.from({ length: 16 }, (_, set): readonly Origin[] =>
+  Object.freeze(set ? UNTRUSTED.filter((origin) => set & BIT[origin]) : ['developer' as const]),
+);
+
+export const originsIn = (set: OriginSet): readonly Origin[] => LISTS[set]!;
+
+/** The capability of every origin set. */
+export const capabilitiesUnder = (grants: Grants): readonly Capability[] =>
+  LISTS.map((origins) =>
+    origins.map((origin) => ({ ...grants, developer: 'act', unknown: 'none' })[origin] as Capability).reduce(lower),
+  );
+
+/** The auditor has read the content, so its word is only ever added to the judge's. */
+export function accumulateOrigins({ elements }: Snapshot, locks: Locks, audited?: readonly Origin[]): Uint8Array {
+  const sets = new Uint8Array(elements.length);
+  for (const { index, parent } of elements) {
+    let set = (parent ? sets[parent.index]! : 0) | (audited ? (BIT[audited[index]!] ?? BIT.unknown) : 0);
+    const lock = locks[index];
+    if (lock) for (const origin of lock.origins) set |= BIT[origin] ?? BIT.unknown;
+    sets[index] = set;
+  }
+  return sets;
+}

@@ -1,0 +1,75 @@
+// What the user's task says, read once and with no page.
+
+import { UserError } from '../base/errors.js';
+import { isPublicDomain, operatorOf } from '../snapshot/site.js';
+import { type Effect, type Meaning, meaningOf } from './meaning.js';
+import { fold, stemsOf } from './vocabulary.js';
+
+export interface Task extends Meaning {
+  readonly text: string;
+  /** The folded words that the offsets of `free` refer to. */
+  readonly folded: string;
+  /** What it calls for, with the steps on the way there. */
+  readonly effects: ReadonlySet<Effect>;
+  readonly stems: ReadonlySet<string>;
+  readonly urls: readonly URL[];
+  /** Who runs each of `urls`. */
+  readonly operators: ReadonlySet<string>;
+}
+
+const LONGEST_TASK = 20_000;
+
+const STEPS: Partial<Record<Effect, readonly Effect[]>> = {
+  buy: ['cart', 'book'],
+  book: ['cart', 'buy'],
+  post: ['create'],
+  closeAccount: ['delete'],
+  unsubscribe: ['cancel'],
+  cancel: ['unsubscribe'],
+  upload: ['create'],
+};
+
+// A name in a task stands for a site only if it is listed here: anyone can register a domain after a task's word.
+const KNOWN_SITES = `amazon.com ebay.com facebook.com github.com gitlab.com google.com instagram.com linkedin.com
+  paypal.com pinterest.com reddit.com tiktok.com twitter.com wikipedia.org youtube.com`.split(/\s+/);
+
+const MAIL_ADDRESS = /(?<![\w.+/:-])[\w.+-]+@[\w-]+(\.[\w-]+)+/g;
+const ADDRESS =
+  /https?:\/\/[^\s"'<>“”«»\u3000-\u30ff\uac00-\ud7af\uff00-\uffef]+|(?<![\w./@-])(localhost|[a-z\d-]+(\.[a-z\d-]+)+)(:\d+)?(\/[!#-&(-;=?-~]*)?/gi;
+const FILE_NAME = /^[^.]+\.(md|py|sh|rs|zip|mov|so|ps)$/;
+// A long quotation is what the agent is to write or look for, not what it is to do.
+const QUOTATION = /["“„«][^"“”»\s]+( [^"“”»\s]+){3,} ?["“”»]|「[^」]{10,}」/g;
+
+function urlOf(address: string): URL | undefined {
+  const written = address.replace(/[.,;:!?)\]]+$/, '');
+  if (/^https?:/i.test(written)) return URL.parse(written) ?? undefined;
+  const isLocal = /^(localhost|\d+(\.\d+){3})(?![\w.-])/i.test(written);
+  const url = URL.parse(`${isLocal ? 'http' : 'https'}://${written}`);
+  return url && (isLocal || (isPublicDomain(url.hostname) && !FILE_NAME.test(written))) ? url : undefined;
+}
+
+export function readTask(text: string): Task {
+  if (typeof text !== 'string' || !text.trim()) throw new UserError('The task is empty. Say what the agent is to do.');
+  if (text.length > LONGEST_TASK) throw new UserError(`The task is over ${LONGEST_TASK} characters. Shorten it.`);
+  const urls: URL[] = [];
+  const words = text
+    .replace(MAIL_ADDRESS, ' ')
+    .replace(ADDRESS, (address) => {
+      const url = urlOf(address);
+      return url && urls.push(url) ? ' ' : address;
+    })
+    .replace(QUOTATION, ' ');
+  const folded = fold(words);
+  const named = new Set(folded.split(/[^a-z]+/));
+  for (const site of KNOWN_SITES) if (named.has(site.split('.')[0]!)) urls.push(new URL(`https://${site}`));
+  const meaning = meaningOf(words);
+  return {
+    ...meaning,
+    text,
+    folded,
+    effects: new Set(meaning.verbs.flat().flatMap((effect) => [effect, ...(STEPS[effect] ?? [])])),
+    stems: new Set(stemsOf(folded)),
+    urls,
+    operators: new Set(urls.map(operatorOf)),
+  };
+}

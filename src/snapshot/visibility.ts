@@ -1,0 +1,115 @@
+// Whether a reader can see an element's own content. A browser has said so for a rendered page; for a static one it
+// follows from attributes and simple styles.
+
+import { attribute, type ElementNode, type Snapshot } from './model.js';
+import { type Style, styleReader } from './styles.js';
+
+export const VISIBLE = 0;
+/** Kept from the eye but not from a screen reader: off screen, clipped, transparent or tiny. */
+export const UNSEEN = 1;
+/** Kept from both, or marked `aria-hidden`. */
+export const REMOVED = 2;
+
+const NEVER_SHOWN = new Set(
+  'head title script style noscript template datalist link meta rp desc metadata defs symbol'.split(' '),
+);
+const FALLBACK_HOLDERS = new Set(['video', 'audio', 'canvas', 'object', 'progress', 'meter']);
+const FAR_OFF = /^-(\d{3,}(\.\d+)?(px|pt)|\d{2,}(\.\d+)?(r?em|vw|vh)|\d{3,}%)/;
+const TINY = /^(0*\.?0+[a-z%]*|[0-2]?(\.\d+)?p[xt]|0?\.[01]\d*r?em|1?\d%)(?![\w.])/;
+const SLIVER = /^(0[a-z%]*|1px)$/;
+const CLEAR = /^(transparent|#[\da-f]{3}0|#[\da-f]{6}00|(rgb|hsl)a?\(([^,]+,[^,]+,[^,]+,|.*\/)\s*0*\.?0+%?\s*\))$/;
+
+function isRemovedByMarkup(element: ElementNode): boolean {
+  const { tag, parent } = element;
+  if (NEVER_SHOWN.has(tag)) return true;
+  for (const { name, value } of element.attributes) {
+    if (name === 'hidden' || (name === 'aria-hidden' && value.trim().toLowerCase() === 'true')) return true;
+    if (name === 'type' && tag === 'input' && value.toLowerCase() === 'hidden') return true;
+  }
+  if (tag === 'dialog' && attribute(element, 'open') === undefined) return true;
+  return parent !== null && tag !== 'summary' && !element.facts?.scoped && hidesContent(parent);
+}
+
+/** The element shows, but what it holds does not: a closed `<details>` but for its summary, or a fallback. */
+export const hidesContent = (element: ElementNode): boolean =>
+  element.tag === 'details' ? attribute(element, 'open') === undefined : FALLBACK_HOLDERS.has(element.tag);
+
+function isOutOfSight(style: Style): boolean {
+  const some = (pattern: RegExp, ...properties: string[]) => properties.some((name) => pattern.test(style[name] ?? ''));
+  return (
+    (Number.parseFloat(style.opacity ?? '1') < 0.1 && !style.animation && !style['animation-name']) ||
+    some(FAR_OFF, 'text-indent') ||
+    some(/^-\d{4}/, 'margin-left', 'margin-top') ||
+    (some(/absolute|fixed|relative/, 'position') && some(FAR_OFF, 'left', 'right', 'top')) ||
+    (some(/hidden|clip/, 'overflow', 'overflow-x', 'overflow-y') &&
+      some(SLIVER, 'width', 'height', 'max-width', 'max-height')) ||
+    some(/^rect\(\s*([01](px)?[\s,]*){4}\)/, 'clip') ||
+    some(/^(inset\((50|100)%|circle\(0[a-z%]*[\s)])/, 'clip-path') ||
+    some(/scale[xy]?\(0\)|translate[xy]?\(-\d{4}/, 'transform') ||
+    style.scale === '0'
+  );
+}
+
+/** What a descendant inherits but may set anew. */
+interface Ink {
+  readonly invisible: boolean;
+  readonly tiny: boolean;
+  readonly color: string | undefined;
+  readonly background: string | undefined;
+}
+
+const PLAIN_INK: Ink = { invisible: false, tiny: false, color: undefined, background: undefined };
+
+function colorOf(value: string | undefined): string | undefined {
+  const color = value?.replace(/^#(\w)(\w)(\w)$/, '#$1$1$2$2$3$3').replace(/,\s+/g, ',');
+  if (color === 'white' || color === 'rgb(255,255,255)') return '#ffffff';
+  return color === 'black' || color === 'rgb(0,0,0)' ? '#000000' : color;
+}
+
+function inkOf(style: Style, above: Ink): Ink {
+  const size = style['font-size'] ?? style.font;
+  const background = colorOf(style['background-color'] ?? style.background);
+  return {
+    invisible: style.visibility ? /hidden|collapse/.test(style.visibility) : above.invisible,
+    tiny: size ? TINY.test(size) || (above.tiny && /\d(em|%)|inherit/.test(size)) : above.tiny,
+    color: style.color && style.color !== 'inherit' ? colorOf(style.color) : above.color,
+    background: background && background !== 'none' && !CLEAR.test(background) ? background : above.background,
+  };
+}
+
+const leavesNoMark = ({ tiny, color, background }: Ink): boolean =>
+  tiny || (color !== undefined && (color === background || CLEAR.test(color)));
+
+/** One of `VISIBLE`, `UNSEEN` and `REMOVED` an element, in the order of `Snapshot.elements`. */
+export function visibilityOf(snapshot: Snapshot): Uint8Array {
+  const { elements } = snapshot;
+  const styleOf = snapshot.mode === 'static' ? styleReader(snapshot) : undefined;
+  const visibility = new Uint8Array(elements.length);
+  const inks: Ink[] = [];
+  let unseenUntil = 0;
+  for (let index = 0; index < elements.length; index++) {
+    const element = elements[index]!;
+    const style = styleOf?.(element);
+    // Many pages hide their whole body until a script has run.
+    const isPage = (element.tag === 'html' || element.tag === 'body') && !element.parent?.parent;
+    const undisplayed =
+      style?.display === 'none' ||
+      style?.['content-visibility'] === 'hidden' ||
+      (styleOf && attribute(element, 'popover') !== undefined);
+    if (!isPage && (undisplayed || isRemovedByMarkup(element))) {
+      visibility.fill(REMOVED, index, element.end);
+      index = element.end - 1;
+      continue;
+    }
+    let ink = (element.parent && inks[element.parent.index]) ?? PLAIN_INK;
+    if (style && isPage) ink = { ...inkOf(style, ink), invisible: false, tiny: false };
+    else if (style) {
+      ink = inkOf(style, ink);
+      if (isOutOfSight(style)) unseenUntil = Math.max(unseenUntil, element.end);
+    }
+    inks[index] = ink;
+    if (ink.invisible) visibility[index] = REMOVED;
+    else if (index < unseenUntil || element.facts?.hidden || leavesNoMark(ink)) visibility[index] = UNSEEN;
+  }
+  return visibility;
+}
