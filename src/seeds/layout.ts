@@ -3,6 +3,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { UserError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
+import { siteOf } from '../snapshot/site.js';
 import { parseAddress } from './address.js';
 
 export interface Layout {
@@ -87,7 +88,14 @@ export function layoutOf(text: string, name: string): Layout {
       );
     }
     const address = bestColumn(split, parseAddress);
-    const rank = bestColumn(split, (cell) => /^\d+$/.test(cell) || (separator !== ',' && parseRank(cell)));
+    const crowded = split.find(
+      ({ cells }) => new Set(cells.flatMap((cell) => parseAddress(cell) ?? []).map(({ url }) => siteOf(url))).size > 1,
+    );
+    if (crowded)
+      throw new UserError(
+        `${name}:${crowded.line}: the line names several sites. Give each its own line, or add a header that calls one column "url".`,
+      );
+    const rank = bestColumn(split, parseRank);
     return { separator, headerLine: 0, header: [], address, rank, category: -1 };
   }
   return { headerLine: 0, header: [], address: 0, rank: -1, category: -1 };
@@ -124,7 +132,8 @@ function bestColumn(rows: Row[], test: (cell: string) => unknown): number {
 }
 
 /** A rank is a whole number, so a mark before three digits can only group thousands. */
-export function parseRank(cell: string): number | undefined {
+export function parseRank(text: string): number | undefined {
+  const cell = text.normalize('NFKC');
   const digits = /^\d{1,3}([.,'’\s]\d{3})+([.,]00?)?$/.test(cell)
     ? cell.replace(/[.,]00?$|\D/g, '')
     : cell.replace(',', '.');

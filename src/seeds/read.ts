@@ -41,7 +41,7 @@ export async function readSeeds(file: string): Promise<SeedList> {
 /** `name` is the place that messages give. */
 export async function parseSeeds(bytes: Buffer, name: string): Promise<SeedList> {
   const whole = decodeBuffer(await unpack(bytes, name), { defaultEncoding: 'utf-8' }).replace(/\r\n?/g, '\n');
-  if (/^\s*(<(!doctype|html|\?xml)|\{|\[\s*["{])|\0/i.test(whole)) {
+  if (/^\s*(<(!doctype|html|\?xml)|\{|\[\s*["{])|\0.{0,8}\0/i.test(whole)) {
     throw new UserError(`${name} is not a site list. Give a text file with one domain or URL a line, or a CSV.`);
   }
   const text = whole.replace(/^[ \t]*(#(?![,;\t]).*|sep=.)$|[\u200b\ufeff]/gm, '');
