@@ -38,14 +38,16 @@ export async function* gunzipMembers(input: ByteReader, damaged: (what: string) 
 }
 
 async function* inflateMember(input: ByteReader, held: Held): AsyncGenerator<Buffer> {
-  await passHeader(input);
+  held.packed.push(await input.read(headerLength(await input.peek(2 ** 12))));
   const inflate = createInflateRaw({ chunkSize: 2 ** 16 });
   let checksum = 0;
+  let size = 0;
   let heldBytes = 0;
   let fail: (error: Error) => void;
   inflate.on('error', (error) => fail(error));
   inflate.on('data', (chunk: Buffer) => {
     checksum = crc32(chunk, checksum);
+    size += chunk.length;
     heldBytes += chunk.length;
     held.unpacked.push(chunk);
   });
@@ -74,15 +76,17 @@ async function* inflateMember(input: ByteReader, held: Held): AsyncGenerator<Buf
   }
   const trailer = await input.peek(8);
   if (trailer.length < 8) throw new Error(CUT);
-  if (trailer.readUInt32LE() !== checksum) throw new Error('wrong checksum');
+  if (trailer.readUInt32LE() !== checksum || trailer.readUInt32LE(4) !== size % 2 ** 32)
+    throw new Error('wrong checksum');
   await input.pass(8);
 }
 
 /** RFC 1952, section 2.3. */
-async function passHeader(input: ByteReader): Promise<void> {
-  if (!(await input.peek(3)).equals(GZIP_MARK)) throw new Error('no gzip header');
-  const flags = (await input.read(10))[3] ?? 0;
-  if (flags & 4) await input.pass((await input.read(2)).readUInt16LE());
-  for (const text of [8, 16]) if (flags & text && (await input.seek(Buffer.of(0)))) await input.pass(1);
-  if (flags & 2) await input.pass(2);
+function headerLength(start: Buffer): number {
+  if (start.length < 12) throw new Error(CUT);
+  if (!start.subarray(0, 3).equals(GZIP_MARK)) throw new Error('no gzip header');
+  const flags = start[3]!;
+  let length = flags & 4 ? 12 + start.readUInt16LE(10) : 10;
+  for (const text of [8, 16]) if (flags & text) length = start.indexOf(0, length) + 1 || start.length;
+  return flags & 2 ? length + 2 : length;
 }
