@@ -38,6 +38,22 @@ test('MHTML keeps the tree that the browser had, with shadow roots and frames', 
   ).toBe('ads.example');
 });
 
+test('what the styles of an MHTML file hide is marked hidden', async () => {
+  const markup =
+    '<link rel="stylesheet" href="cid:css@mhtml.blink"></head><body><u class="off">a</u><s style="display:none">b</s>';
+  const sheet = part('Content-Location: cid:css@mhtml.blink', '.off { display: none }').replace(
+    'text/html',
+    'text/css',
+  );
+  const { pages } = await imported({
+    'a.mhtml': MHTML.replace('</head><body>', markup).replace('--B--', `${sheet}--B--`),
+  });
+  expect(pages[0].snapshot.texts.filter(({ parent }) => parent.facts?.hidden).map(({ text }) => text)).toEqual([
+    'a',
+    'b',
+  ]);
+});
+
 test("another program's MHTML is parsed as source", async () => {
   const { pages } = await imported({ 'kettle.mht': MHTML.replace('Blink', 'Internet Explorer') });
   expect(pages[0].text).toBe('Très bon|slotted|Buy');

@@ -2,10 +2,21 @@
 
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
+import { buildSnapshot } from '../../snapshot/build.js';
 import { decodeHtml, parseHtml } from '../../snapshot/html.js';
-import { appendElement, checkLimits, type ElementNode, isFrame, PageLimitError } from '../../snapshot/model.js';
+import {
+  appendElement,
+  appendText,
+  attribute,
+  checkLimits,
+  createElement,
+  type ElementNode,
+  isFrame,
+  PageLimitError,
+} from '../../snapshot/model.js';
 import { attachShadowRoot, declaresShadowRoot } from '../../snapshot/shadow.js';
 import { siteOf } from '../../snapshot/site.js';
+import { VISIBLE, visibilityOf } from '../../snapshot/visibility.js';
 import type { Capture } from '../../store/capture.js';
 import type { InputFile } from './files.js';
 import { type Head, isHtmlType, isoDate, splitHead } from './message.js';
@@ -44,6 +55,7 @@ export async function mhtmlCapture(file: InputFile, damaged: (what: string) => v
     const root = /Saved by Blink/.test(message.head.get('from') ?? '')
       ? blinkTree(main, frames)
       : parseHtml(markupOf(main), { url }, (frame) => frames.take(frame)).root;
+    markHidden(root, parts, url);
     return { ...page, outcome: 'ok', body: treeBody(root) };
   } catch (error) {
     if (!(error instanceof PageLimitError)) throw error;
@@ -94,6 +106,27 @@ function blinkTree(main: Part, frames: Frames): ElementNode {
     return element;
   }
   return finish(parseSerialised(markupOf(main), 'html'), 1);
+}
+
+/** A rendered page carries the browser's word on what is hidden. MHTML has none, so it is read from the styles. */
+function markHidden(root: ElementNode, parts: Part[], url: string): void {
+  const sheets = new Map(
+    parts
+      .filter(({ head }) => /^text\/css/i.test(head.get('content-type') ?? ''))
+      .map((part) => [part.head.get('content-location'), part]),
+  );
+  const links = buildSnapshot(root, { url }, 'static').elements.filter(({ tag }) => tag === 'link');
+  for (const link of links) {
+    const sheet = sheets.get(URL.parse(attribute(link, 'href') ?? '', url)?.href);
+    if (sheet && attribute(link, 'rel') === 'stylesheet')
+      appendText(appendElement(link, createElement('style', link.attributes)), markupOf(sheet));
+  }
+  const styled = buildSnapshot(root, { url }, 'static');
+  const visibility = visibilityOf(styled);
+  for (const element of styled.elements) {
+    if (visibility[element.index] !== VISIBLE) element.facts = { ...element.facts, hidden: true };
+  }
+  for (const link of links) link.children = [];
 }
 
 function splitParts(body: Buffer, boundary: string): { parts: Part[]; closed: boolean } {
