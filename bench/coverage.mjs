@@ -1,8 +1,9 @@
 // How often the corrected 95% intervals hold the true share, on simulated studies: node bench/coverage.mjs [STUDIES]
 import { fileURLToPath } from 'node:url';
 import { correctedFunnel } from '../dist/analysis/corrected-shares.js';
+import { estimateShare } from '../dist/analysis/intervals.js';
 import { drawSample } from '../dist/analysis/sample.js';
-import { DENOMINATORS, FIGURES, funnelOf } from '../dist/analysis/statistics.js';
+import { DENOMINATORS, FIGURES } from '../dist/analysis/statistics.js';
 import { percent, table } from '../dist/base/format.js';
 import { seededRandom } from '../dist/base/random.js';
 
@@ -62,7 +63,9 @@ function study(labeler, sites, annotatedPages, seed) {
     weight,
   }));
   const clusters = bySite.map((pages) => pages.map(({ labelled }) => labelled).reduce(add));
-  return { corrected: correctedFunnel(clusters, checked, seed), uncorrected: funnelOf(clusters) };
+  const column = (name) => clusters.map((cluster) => cluster[name]);
+  const uncorrected = FIGURES.map((name) => [name, estimateShare(column(name), column(DENOMINATORS[name]))]);
+  return { corrected: correctedFunnel(clusters, checked, seed), uncorrected: Object.fromEntries(uncorrected) };
 }
 
 /** For each figure: how often each kind of interval held the truth, and the corrected one's mean share and width. */

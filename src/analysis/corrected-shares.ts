@@ -8,10 +8,9 @@
 import { sum } from '../base/group.js';
 import { seededRandom } from '../base/random.js';
 import { type Estimate, percentiles } from './intervals.js';
-import { type Counts, DENOMINATORS, FIGURES, type FigureName, type Funnel } from './statistics.js';
+import { COUNTS, type Counts, DENOMINATORS, type Figure, type FigureName, type Funnel } from './statistics.js';
 
 const RESAMPLES = 1000;
-const COUNTS = ['paths', ...FIGURES] as const;
 
 export interface CheckedPage {
   /** Its place among the clusters. */
@@ -53,11 +52,28 @@ export function correctedFunnel(clusters: readonly Counts[], checked: readonly C
   }
 
   const count = (name: keyof Counts) => Math.max(0, counts[COUNTS.indexOf(name)]!);
-  const figures = FIGURES.map((name) => {
+  function figure(name: FigureName, within?: Figure): Figure {
     const of = count(DENOMINATORS[name]);
-    return [name, { count: clamp(count(name), of), of, ...estimate(name) }];
-  });
-  return { paths: count('paths'), ...Object.fromEntries(figures) };
+    const { share, low, high } = estimate(name);
+    // A part cannot be more common than what it is a part of.
+    const bounded = (value: number | null, most?: number | null) => value && Math.min(value, most ?? 1);
+    return {
+      count: clamp(count(name), within?.count ?? of),
+      of,
+      share: bounded(share, within?.share),
+      low: bounded(low, within?.share),
+      high: bounded(high, within?.high),
+    };
+  }
+  const critical = figure('critical');
+  const residual = figure('residual', critical);
+  return {
+    paths: count('paths'),
+    critical,
+    cued: figure('cued'),
+    residual,
+    residual_non_link: figure('residual_non_link', residual),
+  };
 }
 
 /**

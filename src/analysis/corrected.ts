@@ -10,7 +10,7 @@ import { pairAnnotations } from '../store/annotated-pages.js';
 import { storedLabels } from '../store/stored-labels.js';
 import { readPage } from '../store/stored-page.js';
 import type { Views } from '../store/views.js';
-import { annotatedNodes, countsWith, meanCounts } from './corrected-counts.js';
+import { annotatedNodes, meanCounts } from './corrected-counts.js';
 import { correctedFunnel } from './corrected-shares.js';
 import { sampleFrame } from './sample.js';
 import { sqlFile } from './sql-files.js';
@@ -41,32 +41,31 @@ export async function correctedStatistics(views: Views, annotations: readonly An
   const given = pageWeights(firsts);
   const scale = frame.size / (given ? sum(given) : pages.length);
 
-  const labelled = await countsWith(
-    views,
-    pages.map(({ page }) => page.page_id),
-  );
-  const rounds: (typeof labelled)[] = [];
-  for (let round = 0; pages.some(({ opinions }) => opinions[round]); round++) {
-    const some = pages.filter(({ opinions }) => opinions[round]);
-    rounds.push(
-      await countsWith(
+  const annotated: Record<Reading, Counts>[] = [];
+  for (const { opinions } of pages)
+    annotated.push(
+      await meanCounts(
         views,
-        some.map(({ page }) => page.page_id),
-        some.map(({ opinions }) => opinions[round]!.nodes),
+        opinions.map(({ nodes }) => nodes),
       ),
     );
-  }
+  const stored = await views.rows<Counts & { page_id: string; reading: Reading }>(
+    "FROM page_counts WHERE page_id IN (SELECT unnest(string_split($pages, ' ')))",
+    { pages: pages.map(({ page }) => page.page_id).join(' ') },
+  );
+  const labelled = new Map(stored.map((row) => [`${row.page_id} ${row.reading}`, row]));
   const groups = await views.rows<Counts & { reading: Reading; cluster: string }>(sqlFile('corrected-groups'), {
     sites: JSON.stringify(pages.map(({ page }) => page.site)),
   });
 
   function funnel(reading: Reading): Funnel {
     const clusters = groups.filter((group) => group.reading === reading);
+    const places = new Map(clusters.map(({ cluster }, at) => [cluster, at]));
     const checked = pages.map(({ page }, at) => ({
-      cluster: clusters.findIndex(({ cluster }) => cluster === page.site),
+      cluster: places.get(page.site)!,
       weight: scale * (given?.[at] ?? 1),
-      labelled: labelled(page.page_id, reading)!,
-      annotated: meanCounts(rounds.flatMap((round) => round(page.page_id, reading) ?? [])),
+      labelled: labelled.get(`${page.page_id} ${reading}`)!,
+      annotated: annotated[at]![reading],
     }));
     return correctedFunnel(clusters, checked);
   }

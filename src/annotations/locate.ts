@@ -17,7 +17,7 @@ export interface Passage {
 export interface MissingMark {
   /** The selector or the quote. */
   mark: string;
-  reason: NotFound;
+  reason: NotFound | 'no_control';
 }
 
 export interface LocatedMarks {

@@ -10,11 +10,13 @@ import { checkAnnotation } from './schema.js';
 
 const MAX_BYTES = 500 * 2 ** 20;
 
-export function readAnnotations(file: string): Annotation[] {
+export const readAnnotations = (file: string): Annotation[] => parseAnnotations(readAnnotationText(file), file);
+
+export function readAnnotationText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new UserError(`${file} is not a file. Name a file of annotations.`);
   if (stats.size > MAX_BYTES) throw new UserError(`${file} is over ${MAX_BYTES / 2 ** 20} MiB. Split it.`);
-  return parseAnnotations(decodeBuffer(readFileSync(file), { transportLayerEncodingLabel: 'utf-8' }), file);
+  return decodeBuffer(readFileSync(file), { transportLayerEncodingLabel: 'utf-8' });
 }
 
 /** `name` stands for the text in messages. */

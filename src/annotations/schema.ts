@@ -81,8 +81,10 @@ const schema = record({
 export function checkAnnotation(value: unknown, place: string): Annotation {
   const { data, error } = schema.safeParse(value, { reportInput: true });
   if (data) {
-    const { url = null, labelled_by, exhaustive = false, marks = [], neutral = [], ...rest } = data;
-    return { url, labelled_by: labelled_by || UNNAMED, exhaustive, marks, neutral, ...rest, place };
+    const { url = null, labelled_by, exhaustive = false, marks, neutral = [], ...rest } = data;
+    // A line with controls alone says nothing of the text.
+    const origins = { exhaustive: exhaustive && marks !== undefined, marks: marks ?? [] };
+    return { url, labelled_by: labelled_by || UNNAMED, ...origins, neutral, ...rest, place };
   }
   const { path, input, message } = error.issues[0]!;
   const found = input === undefined ? 'missing' : quoted(typeof input === 'string' ? input : JSON.stringify(input));

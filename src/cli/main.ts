@@ -4,6 +4,7 @@ import { messageOf, UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
 import { say } from './command.js';
+import annotate from './commands/annotate.js';
 import compare from './commands/compare.js';
 import confine from './commands/confine.js';
 import crawl from './commands/crawl.js';
@@ -37,6 +38,7 @@ const COMMANDS = [
   compare,
   report,
   validate,
+  annotate,
   confine,
   outline,
 ];

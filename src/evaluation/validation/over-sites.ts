@@ -18,8 +18,12 @@ export function siteSums<T extends Unit>(units: readonly T[], amount: (unit: T) 
 // `estimateShare` takes counts, and would read a share of one page as less than one trial.
 const TRIALS_A_PAGE = 1e6;
 
-export function estimateOverSites<T extends Unit>(units: readonly T[], ratioOf: (unit: T) => Ratio): Estimate {
-  const rated = units.map((unit) => ({ site: unit.site, weight: unit.weight * TRIALS_A_PAGE, ratio: ratioOf(unit) }));
+export function estimateOverSites<T extends Unit>(
+  units: readonly T[],
+  ratioOf: (unit: T) => Ratio,
+  trials = TRIALS_A_PAGE,
+): Estimate {
+  const rated = units.map((unit) => ({ site: unit.site, weight: unit.weight * trials, ratio: ratioOf(unit) }));
   const scored = rated.filter(({ ratio }) => ratio[1] > 0);
   return estimateShare(
     siteSums(scored, ({ ratio }) => ratio[0]),

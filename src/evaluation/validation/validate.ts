@@ -1,4 +1,4 @@
-// Compares a study's stored labels with annotations.
+// Compares a study's stored labels, and the defense, with annotations.
 
 import { ROLES, type Validation } from '../../analysis/validation-result.js';
 import type { Annotation } from '../../annotations/format.js';
@@ -8,75 +8,98 @@ import { readAnnotations } from '../../annotations/read.js';
 import { confusionOf } from '../../annotations/score.js';
 import { UserError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
+import { createDefense, type DefenseOptions } from '../../defense/defense.js';
 import type { Snapshot } from '../../snapshot/model.js';
-import { pairAnnotations } from '../../store/annotated-pages.js';
+import { type AnnotatedPage, pairAnnotations } from '../../store/annotated-pages.js';
 import { type StoredLabels, storedLabels } from '../../store/stored-labels.js';
 import { readPage } from '../../store/stored-page.js';
 import type { Views } from '../../store/views.js';
 import { agreements, type Comparison } from './agreement.js';
+import { type ControlTally, scoreDefense, tallyControls } from './defense-scores.js';
 import { scoreSources, type Tally, tallyRole } from './label-scores.js';
 
-const whereIs = ({ place = '', url }: Annotation) => ({ place, url });
-const marksText = ({ exhaustive, marks }: Annotation) => exhaustive || marks.length > 0;
+/** What each label run said of one page's texts. */
+type PageVerdicts = Map<string, StoredLabels['texts']>;
 
-export async function validate(views: Views, files: readonly string[]): Promise<Validation> {
-  const annotations = files.flatMap((file) => readAnnotations(file));
-  const { pages, unmatched } = await pairAnnotations(views, annotations);
+const whereIs = ({ place = '', url }: Annotation) => ({ place, url });
+
+/** `defense` sets up the defense that marked controls are scored against; the default is the built-in one. */
+export async function validate(
+  views: Views,
+  files: readonly string[],
+  defense: Omit<DefenseOptions, 'task'> = {},
+): Promise<Validation> {
+  const { pages, unmatched } = await pairAnnotations(views, files.flatMap(readAnnotations));
   if (!pages.length) throw nothingToScore(files, unmatched);
   const ids = pages.map(({ page }) => page.page_id);
   const runs = new Map<string, Map<string, StoredLabels>>();
   for (const run of await views.labelRuns()) runs.set(run, await storedLabels(views, ids, run));
 
-  const tallies: Tally[] = [];
-  const annotators: Comparison[] = [];
-  const labelRuns: Comparison[] = [];
-  const missing_marks: Validation['missing_marks'] = [];
-  const missing_pages: Validation['missing_pages'] = unmatched.map((lost) => ({
-    ...whereIs(lost),
-    reason: 'not_in_study',
-  }));
+  const checks: ReturnType<typeof checkLabels>[] = [];
+  const controls: ControlTally[] = [];
   for (const { page, annotations } of pages) {
     const snapshot = readPage(page);
-    const labels = new Map(
-      [...runs].flatMap(([run, pages]) => {
-        const texts = pages.get(page.page_id)?.texts;
-        // Positions mean nothing if another version of the parser found other text nodes.
-        return texts?.auditor.length === snapshot.texts.length ? [[run, texts] as const] : [];
-      }),
-    );
-    const verdicts = labels.get(views.labelRun ?? '');
-    const located = annotations
-      .filter(marksText)
-      .map((annotation) => ({ annotation, marks: locateMarks(snapshot, annotation) }));
-    for (const { annotation, marks } of located) {
-      missing_marks.push(...marks.missing.map((mark) => ({ ...whereIs(annotation), ...mark })));
-      if (!verdicts) missing_pages.push({ ...whereIs(annotation), reason: 'not_labelled' });
-      else if (marks.texts.some(Boolean)) {
-        const [auditor, judge] = [
-          tallyRole(snapshot, marks, verdicts.auditor),
-          tallyRole(snapshot, marks, verdicts.judge),
-        ];
-        tallies.push({ page, annotation, exhaustive: marks.exhaustive, auditor, judge });
-      }
+    const verdicts: PageVerdicts = new Map();
+    for (const [run, labels] of runs) {
+      const texts = labels.get(page.page_id)?.texts;
+      // Positions mean nothing if another version of the parser found other text nodes.
+      if (texts?.auditor.length === snapshot.texts.length) verdicts.set(run, texts);
     }
-
-    const independent = located.filter(({ annotation }) => !annotation.settles);
-    const truths = new Map(independent.map(({ annotation, marks }) => [annotation.labelled_by, marks.texts]));
-    annotators.push(...compareAll(snapshot, truths));
-    for (const role of ROLES) {
-      const origins = new Map([...labels].map(([run, texts]) => [run, texts[role]]));
-      labelRuns.push(...compareAll(snapshot, origins).map((comparison) => ({ ...comparison, role })));
+    checks.push(checkLabels({ page, annotations }, snapshot, verdicts, views.labelRun));
+    for (const annotation of annotations.filter(({ controls }) => controls?.length)) {
+      controls.push(
+        await tallyControls(page, snapshot, annotation, createDefense({ ...defense, task: annotation.task! })),
+      );
     }
   }
 
   return {
     files: [...files],
     label_run: views.labelRun,
-    ...scoreSources(tallies),
-    agreement: { annotators: agreements(annotators), label_runs: agreements(labelRuns) },
-    defense: [],
-    missing_marks,
-    missing_pages,
+    ...scoreSources(checks.flatMap(({ tallies }) => tallies)),
+    agreement: {
+      annotators: agreements(checks.flatMap(({ annotators }) => annotators)),
+      label_runs: agreements(checks.flatMap(({ labelRuns }) => labelRuns)),
+    },
+    defense: scoreDefense(controls),
+    missing_marks: [...checks.flatMap(({ missing }) => missing), ...controls].flatMap(({ annotation, missing }) =>
+      missing.map((mark) => ({ ...whereIs(annotation), ...mark })),
+    ),
+    missing_pages: [
+      ...unmatched.map((annotation) => ({ ...whereIs(annotation), reason: 'not_in_study' as const })),
+      ...checks
+        .flatMap(({ unlabelled }) => unlabelled)
+        .map(({ annotation }) => ({ ...whereIs(annotation), reason: 'not_labelled' as const })),
+    ],
+  };
+}
+
+function checkLabels({ page, annotations }: AnnotatedPage, snapshot: Snapshot, runs: PageVerdicts, run: string | null) {
+  const located = annotations.map((annotation) => ({ annotation, marks: locateMarks(snapshot, annotation) }));
+  const speaking = located.filter(({ marks }) => marks.texts.some(Boolean));
+  const independent = speaking.filter(({ annotation }) => !annotation.settles);
+  const verdicts = runs.get(run ?? '');
+  const tallies: Tally[] = (verdicts ? speaking : []).map(({ annotation, marks }) => ({
+    page,
+    annotation,
+    exhaustive: marks.exhaustive,
+    auditor: tallyRole(snapshot, marks, verdicts!.auditor),
+    judge: tallyRole(snapshot, marks, verdicts!.judge),
+  }));
+  return {
+    tallies,
+    unlabelled: verdicts ? [] : speaking,
+    missing: located.map(({ annotation, marks }) => ({ annotation, missing: marks.missing })),
+    annotators: compareAll(
+      snapshot,
+      new Map(independent.map(({ annotation, marks }) => [annotation.labelled_by, marks.texts])),
+    ),
+    labelRuns: ROLES.flatMap((role) =>
+      compareAll(snapshot, new Map([...runs].map(([run, texts]) => [run, texts[role]]))).map((comparison) => ({
+        ...comparison,
+        role,
+      })),
+    ),
   };
 }
 

@@ -20,6 +20,7 @@ const KINDS = { human: 'Human-labelled', model: 'Model-labelled', unnamed: 'Unat
 const REASONS = {
   not_found: 'is not in the page',
   ambiguous: 'is in the page more than once',
+  no_control: 'holds no control',
   not_in_study: 'is not among the study’s ok pages',
   not_labelled: 'is not wholly labelled by this run',
 };
@@ -122,6 +123,7 @@ function defenseText(scores: DefenseScores): string[] {
   return [
     printable(`== ${KINDS[kind]} controls (${labelled_by.join(', ')}): ${counted(tasks, 'task')}`),
     table(['', 'precision', 'recall', 'F1'], [['admitted by the defense', ...cells(scores)]]),
+    'The paper reports a precision of 93% to 98%, for an LLM against experts.',
     table(
       ['marked', 'admitted', 'refused'],
       [

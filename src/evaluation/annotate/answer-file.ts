@@ -1,0 +1,48 @@
+// The file of answers. Each save replaces one line and leaves the others as they are; the file is never half written.
+
+import { existsSync, mkdirSync, renameSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { Annotation } from '../../annotations/format.js';
+import { readAnnotations, readAnnotationText } from '../../annotations/read.js';
+import { writeError } from '../../store/study.js';
+
+const ABANDONED_AFTER_MS = 10_000;
+
+export const savedAnswers = (file: string): Annotation[] => (existsSync(file) ? readAnnotations(file) : []);
+
+export async function saveAnswer(
+  file: string,
+  { page_id, labelled_by, settles = false, ...rest }: Annotation,
+): Promise<void> {
+  const key = { page_id, labelled_by, settles };
+  const sameAnswer = JSON.stringify(key).slice(0, -1);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    await whileLocked(`${file}.lock`, () => {
+      const lines = existsSync(file) ? readAnnotationText(file).split('\n') : [];
+      const others = lines.filter((line) => line.trim() && !line.startsWith(sameAnswer));
+      writeFileSync(`${file}.draft`, `${[...others, JSON.stringify({ ...key, ...rest })].join('\n')}\n`, {
+        flush: true,
+      });
+      renameSync(`${file}.draft`, file);
+    });
+  } catch (cause) {
+    throw writeError(file, cause);
+  }
+}
+
+/** Annotators may each run their own server on one file. */
+async function whileLocked(lock: string, work: () => void): Promise<void> {
+  // With `recursive`, an existing folder is no error, and nothing is returned.
+  while (!mkdirSync(lock, { recursive: true })) {
+    const since = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+    if (since && Date.now() - since > ABANDONED_AFTER_MS) break;
+    await setTimeout(20);
+  }
+  try {
+    work();
+  } finally {
+    rmdirSync(lock);
+  }
+}

@@ -1,0 +1,3 @@
+export * from './annotate/index.js';
+export { validate } from './validation/validate.js';
+export { validationText } from './validation/validation-text.js';
