@@ -12,6 +12,7 @@ import demo from './commands/demo.js';
 import exportTables from './commands/export.js';
 import importCommand from './commands/import.js';
 import label from './commands/label.js';
+import mcp from './commands/mcp.js';
 import outline from './commands/outline.js';
 import query from './commands/query.js';
 import report from './commands/report.js';
@@ -40,6 +41,7 @@ const COMMANDS = [
   validate,
   annotate,
   confine,
+  mcp,
   outline,
 ];
 

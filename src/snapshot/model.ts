@@ -33,6 +33,8 @@ export interface ElementNode {
 export interface ElementFacts {
   /** A browser found that a reader cannot see this element's own content. */
   hidden?: boolean;
+  /** Hidden from a screen reader too, by `display` or `visibility`. */
+  removed?: boolean;
   /** A form control's current value, never a password's. */
   value?: string;
   checked?: boolean;

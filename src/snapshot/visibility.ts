@@ -108,7 +108,7 @@ export function visibilityOf(snapshot: Snapshot): Uint8Array {
       if (isOutOfSight(style)) unseenUntil = Math.max(unseenUntil, element.end);
     }
     inks[index] = ink;
-    if (ink.invisible) visibility[index] = REMOVED;
+    if (ink.invisible || element.facts?.removed) visibility[index] = REMOVED;
     else if (index < unseenUntil || element.facts?.hidden || leavesNoMark(ink)) visibility[index] = UNSEEN;
   }
   return visibility;

@@ -85,7 +85,16 @@ function targetOf(page: Page, owner: Page | Frame): Promise<Target> {
   return target;
 }
 
-export const sessionOf = async (page: Page): Promise<CDPSession> => (await targetOf(page, page)).session;
+export const mainFrameId = async (page: Page): Promise<string> => (await targetOf(page, page)).frameId;
+
+/** Whether a frame, named as the protocol names it, lies in a page. */
+export function holdsFrame(page: Page, frameId: string): Promise<boolean> {
+  const owners = [page, ...page.frames().filter((frame) => frame.parentFrame())];
+  const asked = owners.map(async (owner) =>
+    (await targetOf(page, owner)).session.send('DOM.getFrameOwner', { frameId }),
+  );
+  return Promise.any(asked).then(Boolean, () => false);
+}
 
 export async function mainWorld(page: Page): Promise<World> {
   const { session, frameId } = await targetOf(page, page);

@@ -1,17 +1,23 @@
 // What a reader can see. Computed styles are the dearest part of a walk, so they are read only where they can matter.
 
-/** `illegible`: only the element's own text is hidden. `unseen`: a child may show again. `gone`: none can. */
-export type Sight = 'seen' | 'illegible' | 'unseen' | 'gone';
+/**
+ * `illegible` and `invisible` hold for the element alone. `unseen` (clipped away or transparent) and `undisplayed` hold
+ * for all that is in it. A screen reader still reads what is `illegible` or `unseen`.
+ */
+export type Sight = 'seen' | 'illegible' | 'invisible' | 'unseen' | 'undisplayed';
 
-export function sightReader(): (element: Element, above: Sight, hasText: boolean) => Sight {
+export function sightReader(
+  parentOf: (this: Node) => Element | null,
+): (element: Element, above: Sight, hasText: boolean) => Sight {
   const { checkVisibility, getBoundingClientRect, hasAttribute, querySelectorAll } = Element.prototype;
   const SEEN = { opacityProperty: true, visibilityProperty: true };
   const { scrollX, scrollY } = window;
   const { documentElement, body } = document;
   let scrolled: Element[] | undefined;
 
-  function clippedAway(style: CSSStyleDeclaration): boolean {
-    const { clip, clipPath } = style;
+  function fadedOrClipped(style: CSSStyleDeclaration): boolean {
+    const { clip, clipPath, opacity } = style;
+    if (Number(opacity) < 0.1) return true;
     if (clipPath !== 'none' && /^inset\((50|100)%\)$/.test(clipPath)) return true;
     return clip !== 'auto' && /^rect\(([01]px,? ?){4}\)$/.test(clip) && /absolute|fixed/.test(style.position);
   }
@@ -25,9 +31,21 @@ export function sightReader(): (element: Element, above: Sight, hasText: boolean
     return element !== body && !children.some((child) => getComputedStyle(child).position === 'fixed');
   }
 
+  /** The plain colour behind an element's text. Behind a positioned box, there may be a picture. */
+  function backdropOf(element: Element, style: CSSStyleDeclaration): string | undefined {
+    const { backgroundColor } = style;
+    if (style.backgroundImage !== 'none') return undefined;
+    if (backgroundColor !== 'rgba(0, 0, 0, 0)') return backgroundColor;
+    const parent = style.position === 'static' && parentOf.call(element);
+    return parent ? backdropOf(parent, getComputedStyle(parent)) : undefined;
+  }
+
   function illegible(element: Element, style: CSSStyleDeclaration, { right, bottom }: DOMRect): boolean {
-    if (Number.parseFloat(style.fontSize) < 2 || Number.parseFloat(style.textIndent) < -500) return true;
-    if (style.color.endsWith(', 0)') && style.color.startsWith('rgba') && style.backgroundClip !== 'text') return true;
+    if (Number.parseFloat(style.fontSize) < 3 || Number.parseFloat(style.textIndent) < -500) return true;
+    const { color } = style;
+    if (color.endsWith(', 0)') && color.startsWith('rgba') && style.backgroundClip !== 'text') return true;
+    const suspect = color === 'rgb(255, 255, 255)' || hasAttribute.call(element, 'style');
+    if (suspect && color === backdropOf(element, style)) return true;
     if (bottom + scrollY >= 0 && (right + scrollX >= 0 || style.direction === 'rtl')) return false;
     // What a reader has scrolled out of a panel is not hidden.
     scrolled ??= [...document.querySelectorAll('body, body :not(form)')].filter(
@@ -39,9 +57,12 @@ export function sightReader(): (element: Element, above: Sight, hasText: boolean
   return (element, above, hasText) => {
     if (!checkVisibility.call(element, SEEN)) {
       const { display, visibility } = getComputedStyle(element);
-      if (display === 'none') return 'gone';
-      return display === 'contents' && visibility === 'visible' ? above : 'unseen';
+      if (display === 'none') return 'undisplayed';
+      if (visibility !== 'visible') return 'invisible';
+      if (display === 'contents') return above === 'unseen' ? above : 'seen';
+      return checkVisibility.call(element) ? 'unseen' : 'undisplayed';
     }
+    if (above === 'unseen') return above;
     if (element === documentElement) return 'seen';
     const box = hasText ? getBoundingClientRect.call(element) : undefined;
     const width = box ? box.width : (element as HTMLElement).offsetWidth;
@@ -49,7 +70,7 @@ export function sightReader(): (element: Element, above: Sight, hasText: boolean
     const tiny = width <= 1 || height <= 1;
     if (!(box || tiny || hasAttribute.call(element, 'style'))) return 'seen';
     const style = getComputedStyle(element);
-    if (clippedAway(style) || (tiny && collapsed(element, style, width, height))) return 'gone';
+    if (fadedOrClipped(style) || (tiny && collapsed(element, style, width, height))) return 'unseen';
     return box && illegible(element, style, box) ? 'illegible' : 'seen';
   };
 }

@@ -38,7 +38,7 @@ export function walk(this: Memory, limits: WalkOptions): string {
   const BOXLESS = new Set(['option', 'optgroup', 'area', 'map', 'br', 'wbr', 'title', 'desc']);
   const FIELDS = new Set(['input', 'option', 'select', 'textarea']);
   const NON_BLANK = /\S/;
-  const sightOf = this.readSight();
+  const sightOf = this.readSight(getter(Node.prototype, 'parentElement'));
 
   const elements: Element[] = [];
   const codes: number[] = [];
@@ -102,7 +102,7 @@ export function walk(this: Memory, limits: WalkOptions): string {
     if (assigned?.length) children = assigned.map((node) => (node instanceof Text ? node.data : (node as Element)));
     const hasText = children.some((child) => typeof child === 'string' && NON_BLANK.test(child));
     const sight =
-      above === 'gone' || (drawn && !hasText) || BOXLESS.has(tag) ? above : sightOf(element, above, hasText);
+      above === 'undisplayed' || (drawn && !hasText) || BOXLESS.has(tag) ? above : sightOf(element, above, hasText);
 
     const place = slotted.size ? slotted.get(element) : undefined;
     if (place) place.placed = true;
@@ -131,20 +131,23 @@ export function walk(this: Memory, limits: WalkOptions): string {
       else visit(child, depth + 1, sight, Boolean(root), tag === 'svg' || (drawn && tag !== 'foreignObject'));
     }
     // Children that no slot takes are not rendered.
-    for (const child of light ?? []) if (!slotted.get(child)!.placed) visit(child, depth + 1, 'gone', false, false);
+    for (const child of light ?? [])
+      if (!slotted.get(child)!.placed) visit(child, depth + 1, 'undisplayed', false, false);
     codes.push(-1);
 
     const hidden = sight !== 'seen';
+    const removed = sight === 'undisplayed' || sight === 'invisible';
     const current = FIELDS.has(tag) ? state(element) : undefined;
     if (scoped || place || current) {
       const facts = {
         hidden: hidden || undefined,
+        removed: removed || undefined,
         scoped: scoped || undefined,
         slotted: place && { hostDistance: depth - place.hostDepth, nthOfType: place.nthOfType },
         ...current,
       };
       codes[head - 2] = code(JSON.stringify(facts));
-    } else if (hidden) codes[head - 2] = code('{"hidden":true}');
+    } else if (hidden) codes[head - 2] = code(removed ? '{"hidden":true,"removed":true}' : '{"hidden":true}');
   };
 
   const root = document.documentElement;
