@@ -46,10 +46,13 @@ export function actionKind(element: ElementNode): ActionKind | undefined {
     }
   }
   if (!(link || control || focusable) || hidesItself(element)) return undefined;
-  return link && !control && !/^\s*javascript:/i.test(attribute(element, 'href') ?? '') ? 'link' : 'control';
+  return link && !control && !runsScript(attribute(element, 'href') ?? '') ? 'link' : 'control';
 }
 
 export const isActionable = (element: ElementNode): boolean => actionKind(element) !== undefined;
+
+// A browser drops leading control characters from an address, and tabs and line breaks anywhere in it.
+const runsScript = (href: string): boolean => /^[\p{Cc} ]*javascript:/iu.test(href.replace(/[\t\n\r]/g, ''));
 
 function hidesItself(element: ElementNode): boolean {
   return (

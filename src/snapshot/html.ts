@@ -10,6 +10,7 @@ import {
   checkLimits,
   createElement,
   type ElementNode,
+  MAX_ELEMENTS,
   MAX_PAGE_BYTES,
   PageLimitError,
   type Snapshot,
@@ -24,12 +25,13 @@ export type FrameSource = (frame: ElementNode) => string | undefined;
 const EMPTIED = new Set(['script', 'noscript', 'iframe', 'noembed', 'noframes']);
 
 export function parseHtml(html: string, identity: PageIdentity, frameSource?: FrameSource): Snapshot {
-  if (html.length > MAX_PAGE_BYTES) {
-    throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`);
-  }
   let elements = 0;
+  let length = 0;
 
   function parseRoot(markup: string, depth: number): ElementNode {
+    if ((length += markup.length) > MAX_PAGE_BYTES) {
+      throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB, with its frames.`);
+    }
     const root = parseDocument(markup).childNodes.find((node) => 'tagName' in node);
     return convert(root!, depth);
   }
@@ -65,8 +67,21 @@ export function parseHtml(html: string, identity: PageIdentity, frameSource?: Fr
 /** The parser's own tree. Limits apply while parsing, since parse5's time is quadratic in depth. */
 export function parseDocument(html: string): Dom.Document {
   let elements = 0;
+  let comments = 0;
   const parser: Parser<DefaultTreeAdapterMap> = new Parser({
-    treeAdapter: { ...defaultTreeAdapter, onItemPush: () => checkLimits(parser.openElements.stackTop + 1, ++elements) },
+    treeAdapter: {
+      ...defaultTreeAdapter,
+      onItemPush: () => checkLimits(parser.openElements.stackTop + 1, 0),
+      createElement(tag, namespace, attributes) {
+        checkLimits(0, ++elements);
+        return defaultTreeAdapter.createElement(tag, namespace, attributes);
+      },
+      createCommentNode(data) {
+        if (++comments > MAX_ELEMENTS)
+          throw new PageLimitError('too_large', `The page has over ${MAX_ELEMENTS} comments.`);
+        return defaultTreeAdapter.createCommentNode(data);
+      },
+    },
   });
   parser.tokenizer = new RunTokenizer(parser.options, parser);
   parser.tokenizer.preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;

@@ -10,7 +10,8 @@ const adapter: Options<PageNode, ElementNode>['adapter'] = {
   getAttributeValue: attribute,
   hasAttrib: (element, name) => attribute(element, name) !== undefined,
   getChildren: (node) => (node.tag === null ? [] : node.children),
-  getName: (element) => element.tag,
+  // The library lowers the case of a selector's tags, and SVG has tags such as `foreignObject`.
+  getName: (element) => element.tag.toLowerCase(),
   getParent: (element) => element.parent,
   getSiblings: (node) => node.parent?.children ?? [node],
   getText: textOf,

@@ -1,6 +1,6 @@
 // Declarative shadow roots: turns a host's `<template shadowrootmode>` and its children into the flat tree.
 
-import { attribute, type ElementNode, type PageNode } from './model.js';
+import { attribute, type ElementNode, isFrame, type PageNode } from './model.js';
 
 const BUILT_IN_HOSTS = /^(article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 
@@ -16,14 +16,20 @@ interface Slot {
   assigned: PageNode[];
 }
 
+// Inner hosts are flattened first, so their slots stand among those of the root around them.
+const claimedSlots = new WeakSet<ElementNode>();
+
 /** Children that no slot takes are not rendered; they stay in the tree, hidden, after the shadow content. */
 export function attachShadowRoot(host: ElementNode, template: ElementNode): void {
   const slots = new Map<string, Slot>();
   function findSlots(parent: ElementNode, hostDistance: number): void {
     for (const element of parent.children) {
-      if (element.tag === null) continue;
-      const name = element.tag === 'slot' ? (attribute(element, 'name') ?? '') : undefined;
-      if (name !== undefined && !slots.has(name)) slots.set(name, { element, hostDistance, assigned: [] });
+      if (element.tag === null || (isFrame(parent) && element.facts?.scoped)) continue;
+      if (element.tag === 'slot' && !claimedSlots.has(element)) {
+        claimedSlots.add(element);
+        const name = attribute(element, 'name') ?? '';
+        if (!slots.has(name)) slots.set(name, { element, hostDistance, assigned: [] });
+      }
       findSlots(element, hostDistance + 1);
     }
   }
@@ -39,7 +45,8 @@ export function attachShadowRoot(host: ElementNode, template: ElementNode): void
     const nthOfType = (seenOfTag.get(child.tag) ?? 0) + 1;
     seenOfTag.set(child.tag, nthOfType);
     child.facts = { ...child.facts, slotted: { hostDistance: slot?.hostDistance ?? 1, nthOfType } };
-    if (!slot) unassigned.push(hideAll(child));
+    if (!slot) unassigned.push(child);
+    if (!slot || slot.element.facts?.hidden) hideAll(child);
   }
   for (const { element, assigned } of slots.values()) if (assigned.length) element.children = assigned;
   for (const child of template.children) if (child.tag !== null) child.facts = { ...child.facts, scoped: true };

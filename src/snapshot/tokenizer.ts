@@ -9,6 +9,7 @@ const GREATER_THAN = 0x3e;
 
 const SPACES = /[ \n\t]+/y;
 const TEXT = /[^<&\0]+/y;
+const WORD = /[^<&\0 \n\t\f]+/y;
 const RAW_TEXT = /[^<\0]+/y;
 const COMMENT = /[^-<\0]+/y;
 const DOUBLE_QUOTED = /[^"&\0]+/y;
@@ -28,11 +29,20 @@ function endOfMatch(pattern: RegExp, html: string, start: number): number {
 
 /** Expects the whole input in one chunk, with its carriage returns already normalised. */
 export class RunTokenizer extends Tokenizer {
+  private text = TEXT;
+
+  protected override emitCurrentTagToken(): void {
+    // After these, the tree builder may drop words and keep the white space between them.
+    const { tagName } = this.currentToken as Token.TagToken;
+    if (tagName === 'frameset' || tagName === 'col') this.text = WORD;
+    super.emitCurrentTagToken();
+  }
+
   protected override _stateData(code: number): void {
     if (code === LESS_THAN && this.takePlainTag()) return;
     super._stateData(code);
     // Leading white space must stay a token of its own: the tree builder treats it differently.
-    if (code !== LESS_THAN && code !== 0) this.extendRun(isSpace(code) ? SPACES : TEXT);
+    if (code !== LESS_THAN && code !== 0) this.extendRun(isSpace(code) ? SPACES : this.text);
   }
 
   protected override _stateScriptData(code: number): void {
