@@ -83,13 +83,26 @@ const rows = [];
 for (latencyMs of values.latency.split(',').map(Number)) {
   const out = mkdtempSync(join(folder, 'out-'));
   const ours = await measured(
-    [packageFile('dist/cli/main.js'), 'run', seeds, '--study', join(out, 'study'), '--proxy', address, '--format', 'json'],
+    [
+      packageFile('dist/cli/main.js'),
+      'run',
+      seeds,
+      '--study',
+      join(out, 'study'),
+      '--proxy',
+      address,
+      '--format',
+      'json',
+    ],
     (stdout) => JSON.parse(stdout).pages + (JSON.parse(stdout).left_out.duplicate ?? 0),
   );
   const stock = await measured([packageFile('bench/peers/crawlee.mjs'), seeds, address, join(out, 'stock')], (stdout) =>
     Number(stdout.trim().split('\n').at(-1)),
   );
-  for (const [name, { done, rate, cpuMs, megabytes }] of Object.entries({ 'prismata run': ours, 'stock Crawlee': stock })) {
+  for (const [name, { done, rate, cpuMs, megabytes }] of Object.entries({
+    'prismata run': ours,
+    'stock Crawlee': stock,
+  })) {
     const figures = [count(done), rate.toFixed(1), (rate / stock.rate).toFixed(2), cpuMs.toFixed(1), count(megabytes)];
     rows.push([`${latencyMs} ms`, name, ...figures]);
   }

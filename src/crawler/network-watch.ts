@@ -14,6 +14,7 @@ const LONGEST_FIRST_WAIT_MS = 6000;
 
 export class NetworkWatch {
   private readonly silent = new Set<string>();
+  private answers = 0;
   private outage: Promise<boolean> | undefined;
 
   constructor(
@@ -26,6 +27,7 @@ export class NetworkWatch {
   ) {}
 
   answered(origin: string): void {
+    this.answers++;
     this.silent.clear();
     if (!this.witnesses.includes(origin)) this.witnesses = [origin, ...this.witnesses].slice(0, WITNESSES);
   }
@@ -41,23 +43,21 @@ export class NetworkWatch {
   }
 
   private async waitForNetwork({ message }: LoadError): Promise<boolean> {
-    if (await this.isUp()) return false;
-    const began = Date.now();
-    this.onNotice?.('No host answers. The crawl is paused until the network is back.');
-    do {
+    const [began, answersBefore] = [Date.now(), this.answers];
+    for (let round = 0; ; round++) {
+      await Promise.any(this.witnesses.map(this.probe)).catch(() => undefined);
+      if (this.answers > answersBefore) {
+        if (round > 1) this.onNotice?.('The network is back.');
+        return round > 0;
+      }
+      // Dead names fail sooner than live hosts answer, so the first round proves little.
+      if (round === 1) this.onNotice?.('No host answers. The crawl is paused until the network is back.');
       if (Date.now() - began > (this.witnesses.length ? LONGEST_OUTAGE_MS : LONGEST_FIRST_WAIT_MS)) {
         throw new UserError(
           `No host answers (${message}). Check the network or the proxy, then run the command again.`,
         );
       }
       await sleep(PROBE_EVERY_MS, undefined, { signal: this.signal });
-    } while (!(await this.isUp()));
-    this.onNotice?.('The network is back.');
-    return true;
-  }
-
-  private async isUp(): Promise<boolean> {
-    await Promise.any(this.witnesses.map(this.probe)).catch(() => undefined);
-    return this.silent.size === 0;
+    }
   }
 }

@@ -51,8 +51,8 @@ test('an outage pauses the crawl and costs no page', async () => {
   });
   const notices = [];
   function onNotice(message) {
-    // Longer than all of a page's tries.
-    if (notices.push(message) === 1) setTimeout(() => (state = 'back'), 3500);
+    // By then all of a page's tries would be spent.
+    if (notices.push(message) === 1) setTimeout(() => (state = 'back'), 1500);
   }
   const { rows } = await crawled(hosts(60), { proxy: site.origin, concurrency: 15, onNotice });
   expect(notices).toEqual([expect.stringContaining('paused'), expect.stringContaining('back')]);

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { retryAfterMs } from '../../src/base/retry-after.js';
+import { htmlCapture, studyOf } from '../support/study.js';
 import { answer, crawled, html, web } from '../support/web.js';
 
 const timesOf = (site, host) => site.pages().flatMap(({ url, at }) => (url.includes(host) ? at : []));
@@ -83,6 +84,13 @@ test('a week of Retry-After defers the host, also after a restart', async () => 
   expect(rows.map(({ outcome }) => outcome)).toEqual(['rate_limited', 'rate_limited']);
   expect(Date.parse(JSON.parse(rows[1].details).deferred_until)).toBeGreaterThan(Date.now() + 6 * 86_400_000);
   expect(site.requests).toHaveLength(2);
+});
+
+test('a deferred page is taken up once its time has come', async () => {
+  const site = await web();
+  const details = { deferred_until: new Date(Date.now() - 1000).toISOString() };
+  const study = await studyOf([htmlCapture(`${site.origin}/`, '', { outcome: 'rate_limited', details })]);
+  expect((await crawled([`${site.origin}/`], { study })).rows).toMatchObject([{ outcome: 'ok' }]);
 });
 
 test.each([
