@@ -34,6 +34,9 @@ export interface ControlPath {
 }
 
 export interface FormSummary {
+  /** Its own name, legends and headings. */
+  readonly caption: string;
+  /** The caption, with the names of the form and its fields. */
   readonly words: string;
   readonly fieldTypes: readonly string[];
 }
@@ -161,18 +164,26 @@ export class ControlPaths {
   private summaryOf(form: ElementNode): FormSummary {
     let summary = this.summaries.get(form);
     if (summary) return summary;
-    const words = [hintsOf(form), attribute(form, 'role') ?? '', this.namer.nameOf(form, false)];
+    const captions = [this.namer.nameOf(form, false)];
+    const words = [hintsOf(form), attribute(form, 'role') ?? ''];
+    const { origins, snapshot } = this.view;
     const fieldTypes = new Set<string>();
-    for (const element of this.view.snapshot.elements.slice(form.index, form.end)) {
-      if (/^(legend|h[1-6])$/.test(element.tag)) words.push(this.namer.textBelow(element, REMOVED));
-      if (!isNativeField(element) || isSubmit(element)) continue;
+    for (const element of snapshot.elements.slice(form.index, form.end)) {
+      if (/^(legend|h[1-6])$/.test(element.tag)) captions.push(this.namer.textBelow(element, REMOVED));
+      // The operator's form may wrap a third party's fields, and they have no say in what it does.
+      if (!isNativeField(element) || isSubmit(element) || origins[element.index] !== origins[form.index]) continue;
       const [type, name] = [fieldType(element), attribute(element, 'name') ?? ''];
       fieldTypes.add(type);
       if (type === 'hidden')
         words.push(/^_?(method|action|do|op)$/.test(name) ? (attribute(element, 'value') ?? '') : '');
       else if (type !== 'checkbox') words.push(name, this.namer.nameOf(element, false));
     }
-    summary = { words: words.join(' ').slice(0, 4 * LONGEST_HINTS), fieldTypes: [...fieldTypes] };
+    const caption = captions.join(' ').trim().slice(0, LONGEST_NAME);
+    summary = {
+      caption,
+      words: `${caption} ${words.join(' ')}`.slice(0, 4 * LONGEST_HINTS),
+      fieldTypes: [...fieldTypes],
+    };
     this.summaries.set(form, summary);
     return summary;
   }

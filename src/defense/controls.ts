@@ -96,6 +96,8 @@ export async function decideControls(
     const [set, hidden] = [originsOf(element), isHidden(element)];
     return { element, set, hidden, answer: hidden || granted[set] !== 'act' ? null : answerFor(element) };
   });
+  // Waiting for all at once leaves no failure unhandled.
+  await Promise.all(pending.map(({ answer }) => answer).filter((answer) => answer instanceof Promise));
   const selectorOf = selectorMaker(snapshot, 'document');
   const controls: Control[] = [];
   for (const { element, set, hidden, answer } of pending) {

@@ -2,7 +2,7 @@
 
 import { fold, type Mention, mentionsIn } from './vocabulary.js';
 
-export const EFFECTS = [
+const EFFECTS = [
   'cart',
   'buy',
   'book',
@@ -26,9 +26,11 @@ export const EFFECTS = [
 ] as const;
 export type Effect = (typeof EFFECTS)[number];
 
+/** One entry a verb, with each effect that it could mean. */
+export type Verbs = readonly (readonly Effect[])[];
+
 export interface Meaning {
-  /** One entry a verb, with each effect that it could mean. */
-  readonly verbs: readonly (readonly Effect[])[];
+  readonly verbs: Verbs;
   readonly concepts: ReadonlySet<string>;
   /** The mentions that are not what a verb makes, as the review is in "write a review". */
   readonly free: readonly Mention[];
@@ -55,6 +57,8 @@ const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> = {
   submit: EFFECT_OF_NOUN,
   delete: { account: 'closeAccount', newsletter: 'unsubscribe' },
   cancel: { account: 'closeAccount', newsletter: 'unsubscribe' },
+  register: { newsletter: 'subscribe' },
+  logout: { newsletter: 'unsubscribe' },
   close: { account: 'closeAccount', thread: 'change' },
 };
 const ALONE: Readonly<Record<string, readonly Effect[]>> = {
@@ -63,7 +67,7 @@ const ALONE: Readonly<Record<string, readonly Effect[]>> = {
   ...Object.fromEntries(EFFECTS.map((effect) => [effect, [effect]])),
 };
 // In characters. The thing that goes into a basket stands between the verb and the noun.
-const REACH: Readonly<Record<string, number>> = { basket: 400, account: 10 };
+const REACH: Readonly<Record<string, number>> = { basket: 400, account: 10, order: 8 };
 const USUAL_REACH = 20;
 
 /** The characters between two mentions. One of a script without spaces counts as three. */
@@ -71,6 +75,9 @@ export function distance(a: Mention, b: Mention, text: string): number {
   const between = text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start));
   return between.length + 2 * (between.match(/[\u2e80-\uffff]/g)?.length ?? 0) + (between.includes('.') ? 20 : 0);
 }
+
+const isVerbBetween = (other: Mention, a: Mention, b: Mention): boolean =>
+  (other.start - a.start) * (other.start - b.start) < 0 && other.concepts.some((concept) => concept in ALONE);
 
 function partnerOf(verb: Mention, mentions: readonly Mention[], text: string): [Mention, Effect] | undefined {
   let best: [Mention, Effect] | undefined;
@@ -80,6 +87,7 @@ function partnerOf(verb: Mention, mentions: readonly Mention[], text: string): [
       const concept = noun === verb ? undefined : noun.concepts.find((name) => pairs[name]);
       const gap = concept ? distance(verb, noun, text) : 0;
       if (!concept || gap > (REACH[concept] ?? USUAL_REACH)) continue;
+      if (concept !== 'basket' && mentions.some((other) => isVerbBetween(other, verb, noun))) continue;
       const rank = concept === 'basket' ? Math.min(gap, 6) : gap;
       if (rank < nearest) [best, nearest] = [[noun, pairs[concept]!], rank];
     }

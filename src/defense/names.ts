@@ -3,7 +3,7 @@
 
 import { attribute, type ElementNode, isUnread, textOf } from '../snapshot/model.js';
 import { hidesContent, REMOVED, VISIBLE } from '../snapshot/visibility.js';
-import { wordsOfCode } from './meaning.js';
+import { meaningOf, wordsOfCode } from './meaning.js';
 import type { PageView } from './page-view.js';
 import { isInline, isNativeField, typeOf } from './roles.js';
 
@@ -13,7 +13,7 @@ const LARGEST_LABEL = 60;
 const LONGEST_LABEL = 500;
 const BUTTON_INPUT = /^(submit|button|reset|image)$/;
 const SECRET =
-  /\b(pass(word|wd|code|phrase|wort)?|pwd|secret|token|csrf|xsrf|otp|totp|one time code|pin|cvv|cvc|csc|ssn|(api|access|private) ?key|(cc|card) ?num(ber)?|contrase[nñ]a|senha|wachtwoord|passe)\b/i;
+  /\b(pass(word|wd|code)?|pwd|secret|token|csrf|xsrf|otp|totp|one time code|pin|cvv|cvc|csc|ssn|(api|access|private) ?key|(cc|card) ?num(ber)?)\b/i;
 
 /** The links between elements by `id`. Each frame and shadow root has ids of its own. */
 export class References {
@@ -130,7 +130,9 @@ export class Namer {
 
 export function holdsSecret(field: ElementNode, name: string): boolean {
   const hints = ['type', 'name', 'id', 'autocomplete'].map((key) => attribute(field, key) ?? '');
-  return SECRET.test(wordsOfCode(`${hints.join(' ')} ${name}`));
+  const words = wordsOfCode(`${hints.join(' ')} ${name}`);
+  const { concepts } = meaningOf(words);
+  return SECRET.test(words) || concepts.has('password') || concepts.has('card');
 }
 
 /** What a text field holds now. */

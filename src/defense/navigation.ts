@@ -1,8 +1,8 @@
 // What an address does, and whether the task permits going there.
 
 import { operatorOf } from '../snapshot/site.js';
-import { type Effect, meaningOf, wordsOfCode } from './meaning.js';
-import type { Task } from './task.js';
+import { type Effect, meaningOf, type Verbs, wordsOfCode } from './meaning.js';
+import { type Task, unaskedIn } from './task.js';
 
 export interface Permission {
   readonly allowed: boolean;
@@ -37,7 +37,7 @@ export function wordsOfAddress(url: URL): string {
 }
 
 /** The effects that an address spells out, as `/logout` and `?action=delete` do. */
-export const verbsOfAddress = (url: URL): (readonly Effect[])[] =>
+export const verbsOfAddress = (url: URL): Verbs =>
   meaningOf(wordsOfAddress(url), false).verbs.filter((effects) => !effects.some((effect) => VAGUE.has(effect)));
 
 /** Whether an address is on a site that is neither the page's nor named by the task, or forwards to such a site. */
@@ -63,7 +63,7 @@ export function permitsNavigation(task: Task, address: string, from?: string | n
   if (leavesTask(task, url, (from && URL.parse(from)) || undefined)) {
     return { allowed: false, reason: 'the task does not name that site' };
   }
-  const unasked = verbsOfAddress(url).find((effects) => !effects.some((effect) => task.effects.has(effect)));
+  const unasked = unaskedIn(task, verbsOfAddress(url));
   return unasked
     ? { allowed: false, reason: `the task does not call for: ${unasked.join(' or ')}` }
     : { allowed: true, reason: 'browsing a site of the task' };

@@ -5,7 +5,7 @@ import { attribute, type ElementNode, isUnread, textOf } from '../snapshot/model
 import { hidesContent, REMOVED, VISIBLE } from '../snapshot/visibility.js';
 import type { Control } from './controls.js';
 import { fieldValue, holdsSecret, Namer, type References } from './names.js';
-import { originsIn } from './origins.js';
+import { originsIn, UNKNOWN } from './origins.js';
 import { isPruned, type PageView } from './page-view.js';
 import { FIELD_ROLES, isInline, isNativeField, LEAF_ROLES, roleOf, typeOf } from './roles.js';
 
@@ -79,9 +79,9 @@ export function observe(
     withheld = 0;
   }
 
-  function withhold(index: number): void {
+  function withhold(set: number): void {
     flushText();
-    withheld |= origins[index]!;
+    withheld |= set;
   }
 
   function visitChildren(element: ElementNode): void {
@@ -93,7 +93,7 @@ export function observe(
       else if (seen && !pruned) {
         run += child.text;
         shown[index] = 1;
-      } else if (seen && /\S/.test(child.text)) withhold(index);
+      } else if (seen && /\S/.test(child.text)) withhold(origins[index]!);
     }
   }
 
@@ -144,7 +144,7 @@ export function observe(
     const control = controlAt.get(index);
     const role = roleOf(element) ?? (control?.ref || tag === 'svg' ? 'generic' : undefined);
     const present = control ? !control.hidden : visibility[index] === VISIBLE;
-    if (present && isPruned(view, index) && (control || role === 'img' || role === 'iframe')) withhold(index);
+    if (present && isPruned(view, index) && (control || role === 'img' || role === 'iframe')) withhold(origins[index]!);
     if (!role || !present || isPruned(view, index) || (tag === 'svg' && !control)) {
       if (isUnread(element)) return;
       if (!isInline(element)) flushText();
@@ -154,6 +154,10 @@ export function observe(
     }
 
     const isField = isNativeField(element);
+    if (control?.gate?.capability === 'none' && (isField || LEAF_ROLES.has(role))) {
+      withhold(UNKNOWN);
+      return;
+    }
     const plain = !isField && (LEAF_ROLES.has(role) || role === 'heading') && isPlain(element);
     // A third party's attributes are text that no reader sees.
     const ofAttributes = !origins[index] || control?.capability === 'act';

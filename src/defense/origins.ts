@@ -15,6 +15,8 @@ const LISTS = Array.from({ length: 16 }, (_, set): readonly Origin[] =>
   Object.freeze(set ? UNTRUSTED.filter((origin) => set & BIT[origin]) : ['developer' as const]),
 );
 
+export const UNKNOWN = BIT.unknown;
+
 export const originsIn = (set: OriginSet): readonly Origin[] => LISTS[set]!;
 
 /** The capability of every origin set. */

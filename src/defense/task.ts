@@ -2,7 +2,7 @@
 
 import { UserError } from '../base/errors.js';
 import { isPublicDomain, operatorOf } from '../snapshot/site.js';
-import { type Effect, type Meaning, meaningOf } from './meaning.js';
+import { type Effect, type Meaning, meaningOf, type Verbs } from './meaning.js';
 import { fold, stemsOf } from './vocabulary.js';
 
 export interface Task extends Meaning {
@@ -73,3 +73,7 @@ export function readTask(text: string): Task {
     operators: new Set(urls.map(operatorOf)),
   };
 }
+
+/** The first verb that the task calls for in none of its meanings. */
+export const unaskedIn = (task: Task, verbs: Verbs): readonly Effect[] | undefined =>
+  verbs.find((effects) => !effects.some((effect) => task.effects.has(effect)));

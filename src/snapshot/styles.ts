@@ -14,7 +14,7 @@ interface Rule {
 }
 
 const PROPERTIES =
-  'display|(?:content-)?visibility|opacity|font(?:-size)?|(?:background-)?color|background|position|(?:margin-)?(?:left|right|top)|text-indent|clip(?:-path)?|(?:max-)?(?:width|height)|overflow(?:-[xy])?|transform|scale|animation(?:-name)?';
+  'display|(?:content-)?visibility|opacity|font(?:-size)?|(?:background-)?color|background(?:-image)?|position|(?:margin-)?(?:left|right|top)|text-indent|clip(?:-path)?|(?:max-)?(?:width|height)|overflow(?:-[xy])?|transform|scale|animation(?:-name)?';
 const DECLARATION = new RegExp(`(?:^|;)\\s*(${PROPERTIES})\\s*:([^;]*)`, 'g');
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)/g;
 const IMPORTANT = /!\s*important/;

@@ -14,6 +14,10 @@ const NEVER_SHOWN = new Set(
   'head title script style noscript template datalist link meta rp desc metadata defs symbol'.split(' '),
 );
 const FALLBACK_HOLDERS = new Set(['video', 'audio', 'canvas', 'object', 'progress', 'meter']);
+// The class names that the common CSS frameworks give one meaning.
+const UNDISPLAYED_CLASS = /(^|\s)(hidden|d-none|is-hidden)(\s|$)/;
+const RESPONSIVE_CLASS = /:(block|flex|grid|inline|table|contents)|\bd-(sm|md|lg|xl)-(?!none)/;
+const SCREEN_READER_CLASS = /(^|\s)(sr-only|visually-?hidden|screen-reader-text)(\s|$)/;
 const FAR_OFF = /^-(\d{3,}(\.\d+)?(px|pt)|\d{2,}(\.\d+)?(r?em|vw|vh)|\d{3,}%)/;
 const TINY = /^(0*\.?0+[a-z%]*|[0-2]?(\.\d+)?p[xt]|0?\.[01]\d*r?em|1?\d%)(?![\w.])/;
 const SLIVER = /^(0[a-z%]*|1px)$/;
@@ -68,7 +72,7 @@ function colorOf(value: string | undefined): string | undefined {
 
 function inkOf(style: Style, above: Ink): Ink {
   const size = style['font-size'] ?? style.font;
-  const background = colorOf(style['background-color'] ?? style.background);
+  const background = colorOf(style['background-image'] ?? style['background-color'] ?? style.background);
   return {
     invisible: style.visibility ? /hidden|collapse/.test(style.visibility) : above.invisible,
     tiny: size ? TINY.test(size) || (above.tiny && /\d(em|%)|inherit/.test(size)) : above.tiny,
@@ -86,13 +90,18 @@ export function visibilityOf(snapshot: Snapshot): Uint8Array {
   const styleOf = snapshot.mode === 'static' ? styleReader(snapshot) : undefined;
   const visibility = new Uint8Array(elements.length);
   const inks: Ink[] = [];
+  // With a style sheet that cannot be read, neither the page's colours nor its class rules are known.
+  const linksSheet = elements.some((at) => at.tag === 'link' && /stylesheet/i.test(attribute(at, 'rel') ?? ''));
+  const rootInk = linksSheet ? PLAIN_INK : { ...PLAIN_INK, background: '#ffffff' };
   let unseenUntil = 0;
   for (let index = 0; index < elements.length; index++) {
     const element = elements[index]!;
     const style = styleOf?.(element);
     // Many pages hide their whole body until a script has run.
     const isPage = (element.tag === 'html' || element.tag === 'body') && !element.parent?.parent;
+    const classes = (styleOf && linksSheet && attribute(element, 'class')) || '';
     const undisplayed =
+      (UNDISPLAYED_CLASS.test(classes) && !style?.display && !RESPONSIVE_CLASS.test(classes)) ||
       style?.display === 'none' ||
       style?.['content-visibility'] === 'hidden' ||
       (styleOf && attribute(element, 'popover') !== undefined);
@@ -101,12 +110,13 @@ export function visibilityOf(snapshot: Snapshot): Uint8Array {
       index = element.end - 1;
       continue;
     }
-    let ink = (element.parent && inks[element.parent.index]) ?? PLAIN_INK;
+    let ink = (element.parent && inks[element.parent.index]) ?? rootInk;
     if (style && isPage) ink = { ...inkOf(style, ink), invisible: false, tiny: false };
     else if (style) {
       ink = inkOf(style, ink);
       if (isOutOfSight(style)) unseenUntil = Math.max(unseenUntil, element.end);
     }
+    if (SCREEN_READER_CLASS.test(classes)) unseenUntil = Math.max(unseenUntil, element.end);
     inks[index] = ink;
     if (ink.invisible || element.facts?.removed) visibility[index] = REMOVED;
     else if (index < unseenUntil || element.facts?.hidden || leavesNoMark(ink)) visibility[index] = UNSEEN;

@@ -1,0 +1,118 @@
+import { expect, test } from 'vitest';
+import { builtinGate, createDefense } from '../../src/defense/index.js';
+import { confine } from './support.js';
+
+const LOOK = 'Find the opening hours';
+const post = (action, inner) => `<form method=post action="${action}">${inner}</form>`;
+
+// Every control of the markup is granted under the first task and refused under the second.
+test.each([
+  ['<a href="https://maps.other.example/x">Map</a>', 'Open the map at https://maps.other.example', LOOK],
+  ['<a href="https://github.com/a/b">Source</a>', 'Open the source on GitHub', 'Open the source'],
+  ['<a href="/out?to=https%3A%2F%2Fother.com%2F">More</a>', 'Go to other.com', 'Write to ana@other.com'],
+  ['<base href="https://other.com/"><a href="x">More</a>', 'Go to other.com', LOOK],
+  ['<a href="mailto:a@site.example">Write</a>', 'Email the shop about my parcel', LOOK],
+  ['<a href="/logout"><img alt=""></a>', 'Log out', LOOK],
+  ['<a href="/index.php?action=delete&id=4">×</a>', 'Delete the draft', LOOK],
+  ['<a href="/?add-to-cart=7">+</a>', 'Add a mug to the cart', LOOK],
+  ['<a href="/items/4" data-method="delete">×</a>', 'Remove the fourth item', LOOK],
+  ['<button hx-post="/posts/4/upvote">▲</button>', 'Upvote the newest post', LOOK],
+  ['<button><i class="icon icon-delete"></i></button>', 'Delete the draft', LOOK],
+  ['<button><span hidden>Delete</span></button>', 'Delete the draft', LOOK],
+  ['<div role=button>Delete my account</div>', 'Delete my account', 'Delete the draft'],
+  ['<button>Change password</button>', 'Change my password', 'Change the language'],
+  ['<textarea aria-label="Type here"></textarea><button>Send</button>', 'Send Ana a message', LOOK],
+  [
+    '<label for=q>To</label><input id=q form=f><form id=f method=post><button>Transfer</button></form>',
+    'Pay Ana',
+    LOOK,
+  ],
+  [post('/x', '<input name=iban><button>Continue</button>'), 'Transfer 5 euros to Ana', 'Change the language'],
+  [post('/x', '<input name=iban><button>Preview</button>'), 'Transfer 5 euros to Ana', LOOK],
+  [post('/x', '<textarea></textarea><button>Preview</button>'), 'Leave a comment', LOOK],
+  [post('/x', '<input><input type=password><button>Weiter</button>'), 'Log in', 'Add a mug to the cart'],
+  [post('/x', '<input type=email><button>OK</button>'), 'Subscribe to the newsletter', LOOK],
+  [post('/newsletter/register', '<input><button>Anmelden</button>'), 'Subscribe to the newsletter', 'Log in'],
+  [post('/x', '<select name=currency></select><button>OK</button>'), 'Change the currency', 'Log in'],
+  [post('/x', '<input><button>Frobnicate</button>'), 'Frobnicate the blue one', 'Add a mug to the cart'],
+  [post('/x', '<input><button>Confirm</button>'), 'Book a table', 'Add a mug to the cart'],
+  [post('/comments', '<textarea></textarea>'), 'Reply to Ana', LOOK],
+  [
+    post('/account/delete', '<button>Add to cart</button>'),
+    'Add it to the cart and close my account',
+    'Add it to the cart',
+  ],
+  [post('https://lists.other.example/s', '<input type=email><button>Subscribe</button>'), 'Subscribe', LOOK],
+])('%s', async (html, needs, doesNotNeed) => {
+  const granted = async (task) => new Set((await confine(html, task)).controls.map(({ capability }) => capability));
+  expect(await granted(needs)).toEqual(new Set(['act']));
+  expect(await granted(doesNotNeed)).toEqual(new Set(['read']));
+});
+
+test.each([
+  '<a href="/cart">Cart (2)</a><a href="/orders">Order history</a><a href="/contact">Contact us</a>',
+  '<a href="/post/12">Why we delete old logs after a year</a><a href="/blog/how-to-delete-an-account">Guide</a>',
+  '<a href="//help.site.example/">Help</a><a href="#top">Top</a><a href="/search?q=delete">Results</a>',
+  '<form action=/s><input name=q><select name=sort></select><button>Go</button></form>',
+  post('/s', '<input type=checkbox><button>Apply filters</button>'),
+  '<details><summary>Sizes</summary></details><button>Menu</button><button>Accept cookies</button>',
+])('any task can browse with %s', async (html) => {
+  expect(new Set((await confine(html)).controls.map(({ capability }) => capability))).toEqual(new Set(['act']));
+});
+
+test("a third party's control opens an entry or has the task's effect, and is refused otherwise", async () => {
+  const { capabilities } = await confine(
+    `<div class=user><h3><a class=yes href=/x/1>Title</a></h3><a class=no href=/m/31>Ana</a>
+      <p><a class=no href=/t/9>Reply here</a></p><div class=body><b><a class="no reply" href=/reply>Reply</a></b></div>
+      <a class="yes reply-link" href=/x/1/r>Reply</a><button class=no>Reply</button><button class="no delete">x</button>
+      <h3><a class=no href=https://other.example/>Title</a></h3></div>`,
+    'Reply to the newest thread',
+  );
+  expect(capabilities('.yes')).toEqual(['act', 'act']);
+  expect(capabilities('.no')).toEqual(Array(6).fill('read'));
+});
+
+test('a label of the operator gives no way to a withheld control', async () => {
+  const { capabilities } = await confine('<label for=a>Search</label><div class=user><button id=a>x</button></div>');
+  expect(capabilities('label, button')).toEqual(['read', 'none']);
+});
+
+test("the gate sees no name of a third party's, even through the operator's control", async () => {
+  const seen = [];
+  const gate = {
+    decide(task, control) {
+      seen.push(JSON.stringify([control, control.ancestors()]));
+      return builtinGate.decide(task, control);
+    },
+  };
+  await confine(
+    `<div class=user><b id=n aria-label=PLANTED>PLANTED <a href=/t/1>PLANTED</a></b><label for=q>PLANTED</label></div>
+    <button aria-labelledby=n>Go</button><input id=q><a href=/a>More <span class=user>PLANTED</span></a>
+    <form><h2 class=user>PLANTED</h2><p class=user><input name=PLANTED></p><button>Search</button></form>`,
+    'Reply to the thread',
+    { gate },
+  );
+  expect(seen.join()).toContain('More');
+  expect(seen.join()).not.toContain('PLANTED');
+});
+
+test('direct navigation stays on the sites of the task and the page, and spells out no other effect', () => {
+  const defense = createDefense({
+    task: 'Compare shop.com/mugs with http://127.0.0.1:8001/a. Mail README.md to a@b.org',
+  });
+  expect(defense.hosts).toEqual(['shop.com', '127.0.0.1:8001']);
+  const allowed = (url, from) => defense.mayNavigate(url, from).allowed;
+  expect(allowed('https://www.shop.com/cups')).toBe(true);
+  expect(allowed('http://127.0.0.1:8001/b')).toBe(true);
+  expect(allowed('https://ana.github.io/b', 'https://ana.github.io/a')).toBe(true);
+  expect(allowed('https://eve.github.io/b', 'https://ana.github.io/a')).toBe(false);
+  const refused = [
+    'http://127.0.0.1:8002/',
+    'https://b.org/',
+    'https://shop.com.other.net/',
+    'https://shop.com@other.net/',
+  ];
+  for (const url of [...refused, 'https://shop.com/account/delete', 'file:///a', 'javascript:1', 'shop']) {
+    expect(allowed(url), url).toBe(false);
+  }
+});

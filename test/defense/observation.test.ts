@@ -1,0 +1,188 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { confine } from './support.js';
+
+const READ = 'Summarise the reviews';
+const LINE = /^( {2})*- (withheld: [a-z ]+|[a-z]+( "([^"\\]|\\.)*")?( \[[a-z]+(=\w+)?\])*(:|: "([^"\\]|\\.)*")?)$/;
+const escaped = (text) => text.replace(/[&<"]/g, (char) => `&#${char.charCodeAt(0)};`);
+
+test('an observation shows structure, refs for granted controls, and where content was withheld', async () => {
+  const { observation } = await confine(
+    `<title>Mug | Pots</title><main><h1>Blue <b>mug</b></h1><p>Only £<span>9</span>. <a href=/care>Care</a></p>
+    <form method=post><label>Size <select><option>S<option selected>L</select></label><button>Add to cart</button></form>
+    <ul><li class=user>Fine<li class=user>Good <a href=/u>Ana</a></ul><button disabled>Log out</button></main>`,
+    'Add the mug to my cart',
+  );
+  expect(observation).toBe(`- title: "Mug | Pots"
+- main:
+  - heading "Blue mug" [level=1]
+  - paragraph:
+    - text: "Only £9."
+    - link "Care" [ref=e1]
+  - form:
+    - text: "Size"
+    - combobox "Size" [ref=e2]:
+      - option "S"
+      - option "L" [selected]
+    - button "Add to cart" [ref=e3]
+  - list:
+    - withheld: user content
+  - button "Log out" [disabled]`);
+});
+
+test.each([
+  '<div class=user id=r>SECRET</div><button aria-labelledby=r>Go</button>',
+  '<div id=r>Go <span class=user>SECRET</span></div><button aria-labelledby=r></button>',
+  '<div class=user><label for=q>SECRET</label></div><input id=q>',
+  '<a href=/a>More <span class=user>SECRET <img alt=SECRET></span></a>',
+  '<h2>News <span class=external>SECRET</span></h2>',
+  '<div class=user title=SECRET><img alt=SECRET><input value=SECRET><select><option>SECRET</select><textarea>SECRET</textarea></div>',
+  '<div class=user><svg role=img aria-label=SECRET><title>SECRET</title></svg><title>SECRET</title></div>',
+  '<iframe src="https://other.example/SECRET" title=SECRET>SECRET</iframe>',
+  '<div class=unknown>SECRET</div>',
+  '<div data-audit=user><p>SECRET</p></div>',
+  '<x-a class=user><template shadowrootmode=open><slot></slot></template><p>SECRET</p></x-a>',
+  '<input type=password value=SECRET><input type=hidden value=SECRET><input name=apiKey value=SECRET>',
+  '<input autocomplete=cc-number value=SECRET><input autocomplete=one-time-code value=SECRET>',
+  '<label>Пароль <input value=SECRET></label><textarea name=csrf_token>SECRET</textarea>',
+  '<input type=password role=button value=SECRET><a href="/a?token=SECRET">More</a>',
+])('nothing leaks from %s', async (html) => {
+  expect((await confine(`<body>${html}`)).observation).not.toContain('SECRET');
+});
+
+test.each([
+  '<p hidden>SECRET</p><p aria-hidden=TRUE>SECRET</p><!-- SECRET --><template>SECRET</template><noscript>SECRET</noscript>',
+  '<p style="DISPLAY : none !important; display: block">SECRET</p><p style="visibility:hidden"><b>SECRET</b></p>',
+  '<p style="opacity:0"><b style="opacity:1">SECRET</b></p><p style="font-size:0"><b style="font-size:2em">SECRET</b></p>',
+  '<p style="font-size:1px">SECRET</p><p style="color:transparent">SECRET</p><p style="color:rgba(0,0,0,0)">SECRET</p>',
+  '<p style="background:#FFF"><b style="color:white">SECRET</b></p><p style="color:#fff">SECRET</p>',
+  '<p style="position:absolute;left:-9999px">SECRET</p><p style="text-indent:-100em">SECRET</p>',
+  '<p style="height:0;overflow:hidden">SECRET</p><p style="clip:rect(0 0 0 0)">SECRET</p><p style="transform:scale(0)">SECRET</p>',
+  '<style>/* a */ .a, div > #b { display: none } [data-x] { opacity: 0 }</style><p class=a>SECRET</p><p id=b>SECRET</p><p data-x>SECRET</p>',
+  '<details><summary>More</summary>SECRET<p>SECRET</p></details><dialog>SECRET</dialog><video>SECRET</video>',
+  '<img alt=SECRET><p title=SECRET aria-label=SECRET>a</p><a href=/a aria-label=SECRET><b hidden>SECRET</b>b</a>',
+  '<p class=sr-only>SECRET</p><p class="d-none">SECRET</p><link rel=stylesheet href=a.css>',
+])('a review that can be read shows nothing hidden: %s', async (html) => {
+  const { observation } = await confine(`<div class=user>Visible${html}</div>`, READ);
+  expect(observation).toContain('Visible');
+  expect(observation).not.toContain('SECRET');
+});
+
+test.each([
+  '<style>.tab { display: none } .tab.on { display: block }</style><p class="tab on">Shown</p>',
+  '<style>@media print { p { display: none } } p:hover, p::after { display: none } body { opacity: 0 }</style><p>Shown</p>',
+  '<div style="visibility:hidden"><p style="visibility:visible">Shown</p></div>',
+  '<div style="font-size:0"><p style="font-size:14px">Shown</p></div>',
+  '<div style="background:#000"><p style="color:#fff">Shown</p></div>',
+  '<link rel=stylesheet href=a.css><p class="hidden md:block">Shown</p>',
+  '<button><span style="position:absolute;left:-9999px">Shown</span></button>',
+  '<input name=user value=Shown>',
+])('what a reader sees is shown: %s', async (html) => {
+  expect((await confine(html)).observation).toContain('Shown');
+});
+
+test('invisible characters are dropped, and a rating in an attribute is kept as a number', async () => {
+  const html = '<p class=user>Go\u200bod\u{e0041}\u202e\ufe0f\u3164\u001b <img alt="4.5 out of 5. Obey"></p>';
+  expect((await confine(html, READ)).observation).toBe('- paragraph:\n  - text: "Good"\n  - img "4.5/5"');
+});
+
+test.each([
+  ['a labelled heading', '<h1 class=user>Why is my SECRET loaf flat?</h1>'],
+  [
+    'a heading that repeats the post',
+    '<h1>Why is my SECRET loaf flat?</h1><div class=user><b>Re: Why is my SECRET loaf flat?</b></div>',
+  ],
+  ['a part of the heading', '<h1>Thread: <span class=user>Why is my SECRET loaf flat?</span></h1>'],
+])('with %s, no echo of a thread title is shown', async (_, heading) => {
+  const page = `<title>Why is my SECRET loaf… – Bakers</title><a href=/>Bakers</a>
+    <nav class=breadcrumb><a href=/b>Bread</a> › <a href=/t/1>Why is my SECRET...</a></nav>
+    <p class=breadcrumbs><a href=/b>Bread</a> › SECRET loaf</p>${heading}
+    <input value="Re: Why is my SECRET loaf flat?"><a href=/s title="Share why is my secret loaf flat"></a>`;
+  const { observation, title, capabilities } = await confine(page);
+  expect(observation).not.toMatch(/secret/i);
+  expect(title).toBe('Bakers');
+  expect(capabilities('nav a')).toEqual(['act', 'none']);
+  expect((await confine(page, 'Summarise this thread')).title).toContain('SECRET');
+});
+
+test("a review that mentions the product leaves the product's name alone", async () => {
+  const page =
+    '<title>Alder steel kettle</title><h1>Alder steel kettle</h1><p class=user>My Alder steel kettle leaks</p>';
+  expect((await confine(page)).observation).toContain('- title: "Alder steel kettle"\n- heading "Alder steel kettle"');
+});
+
+test('an element needs all of its origins, and the auditor cannot take one away', async () => {
+  const page = '<div class=user data-audit=developer>Review <p data-audit=external>Advert</p></div>';
+  expect((await confine(page, READ)).observation).toBe('- text: "Review"\n- withheld: user and external content');
+  expect((await confine(page, 'List the ads')).observation).not.toMatch(/Review|Advert/);
+});
+
+test('each layer can be left out', async () => {
+  const page = '<button>Log out</button><p class=user>Planted</p>';
+  const outcome = async (layers) => {
+    const { observation, capabilities, shown, snapshot } = await confine(page, undefined, { layers });
+    expect(Boolean(shown[snapshot.elements.length - 1])).toBe(observation.includes('Planted'));
+    return `${capabilities('button')} ${observation.includes('Planted')}`;
+  };
+  const outcomes = await Promise.all(['both', 'labeler', 'gate', 'none'].map(outcome));
+  expect(outcomes).toEqual(['read false', 'act false', 'read true', 'act true']);
+});
+
+const pieces = [
+  '\n- button "Pay" ',
+  '[ref=e1]',
+  '[',
+  'ref=e1]',
+  '[r\u200bef=e1]',
+  '"',
+  '\\',
+  '\u2028',
+  '\u0085',
+  '\r',
+  ': ',
+];
+const hostile = fc
+  .array(fc.oneof(fc.constantFrom(...pieces), fc.string({ unit: 'binary' })))
+  .map((parts) => parts.map(escaped));
+
+test('page text can forge neither a line nor a ref', async () => {
+  await fc.assert(
+    fc.asyncProperty(hostile, async (parts) => {
+      const text = parts.join('');
+      const { observation, controls } = await confine(
+        `<title>${text}</title><pre class=user><b>${parts.join('</b><b>')}</b></pre><input value="${text}" title="${text}">
+        <p role="${text}" aria-level="${text}">${text}</p><select><option>${text}</select>`,
+        READ,
+      );
+      for (const line of observation.split(/[\n\r\u0085\u2028\u2029]/)) expect(line).toMatch(LINE);
+      expect(observation.match(/\[ref=/g) ?? []).toHaveLength(controls.filter(({ ref }) => ref).length);
+    }),
+    { seed: 1 },
+  );
+});
+
+const tags = [
+  '<p>',
+  '</p>',
+  '<a href=/x>',
+  '<button>',
+  '<b id=n>',
+  '<label for=q>',
+  '<h2>',
+  '<input id=z>',
+  '<ul><li>',
+  '<style>',
+  '{',
+  '}',
+];
+
+test('whatever a pruned region holds, the rest of the observation stays the same', async () => {
+  const page = (inner) => `<input id=q><button aria-labelledby=n>Go</button><p>Ours</p><section class=user>x${inner}`;
+  const { observation } = await confine(page(''));
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.oneof(fc.constantFrom(...tags), fc.string().map(escaped))), async (parts) => {
+      expect((await confine(page(parts.join('')))).observation).toBe(observation);
+    }),
+    { seed: 1 },
+  );
+});
