@@ -2,13 +2,14 @@
 // The tables are generated with SQL and have no stored pages behind them.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { count, table } from '../dist/base/format.js';
 import { packageFile } from '../dist/base/package.js';
 import { connect, sqlString } from '../dist/store/duckdb.js';
 import { Study } from '../dist/store/index.js';
+import { MANIFEST_FILE, sha256 } from '../dist/store/segment.js';
 import { TABLES } from '../dist/store/tables.js';
 
 const PAGES_A_SEGMENT = 1000;
@@ -47,12 +48,15 @@ async function generate(dir, pages) {
   for (let first = 0; first < pages; first += PAGES_A_SEGMENT) {
     const segment = study.path('segments', `synthetic-${first}`);
     mkdirSync(segment, { recursive: true });
+    const sums = {};
     for (const [name, rows] of Object.entries(ROWS)) {
       await db.run(`
         INSERT INTO ${name} BY NAME ${rows(`new_pages(${first}, ${Math.min(pages, first + PAGES_A_SEGMENT)})`)};
         COPY ${name} TO ${sqlString(join(segment, `${name}.parquet`))} (COMPRESSION zstd, COMPRESSION_LEVEL 1);
         TRUNCATE ${name}`);
+      sums[`${name}.parquet`] = sha256(readFileSync(join(segment, `${name}.parquet`)));
     }
+    writeFileSync(join(segment, MANIFEST_FILE), JSON.stringify({ run_id: 'synthetic', sha256: sums }));
   }
   db.closeSync();
 }

@@ -41,6 +41,22 @@ export function estimateShare(parts: readonly number[], wholes: readonly number[
   return { share, low: Math.min(resampled.low, bound.low, share), high: Math.max(resampled.high, bound.high, share) };
 }
 
+/** The shares of `whole` of columns that are each a part of the one before. No part's bound exceeds its container's. */
+export function nestedShares<Whole extends string, Part extends string>(
+  clusters: readonly Record<Whole | Part, number>[],
+  whole: Whole,
+  parts: readonly Part[],
+): Record<Part, Estimate> {
+  const column = (name: Whole | Part) => clusters.map((cluster) => cluster[name]);
+  let most = 1;
+  const estimates = parts.map((part) => {
+    const estimate = estimateShare(column(part), column(whole));
+    if (estimate.high !== null) estimate.high = most = Math.min(most, estimate.high);
+    return [part, estimate];
+  });
+  return Object.fromEntries(estimates);
+}
+
 function isRare({ parts, wholes }: Shares): boolean {
   const withSome = parts.filter((part) => part > 0).length;
   const withOthers = parts.filter((part, at) => part < wholes[at]!).length;
@@ -57,7 +73,11 @@ export function estimateDifference(before: Shares, after: Shares, seed = 1): Dif
   let { low, high } = percentiles(
     bootstrapShares(after.parts, after.wholes, seed).map((share, at) => share - resampled[at]!),
   );
-  if (isRare(before) || isRare(after)) {
+  // A cluster that a side lacks has no share there, and so has not moved.
+  const moved = after.parts.filter(
+    (part, at) => Math.abs(part / after.wholes[at]! - before.parts[at]! / before.wholes[at]!) > 0,
+  );
+  if (moved.length < FEW_CLUSTERS && (isRare(before) || isRare(after))) {
     // Newcombe's interval, built from each side's own bounds, which do not collapse.
     low = Math.min(low, difference - Math.hypot(now.share - now.low!, old.high! - old.share));
     high = Math.max(high, difference + Math.hypot(now.high! - now.share, old.share - old.low!));

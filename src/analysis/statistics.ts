@@ -3,7 +3,7 @@
 import type { Mode } from '../snapshot/model.js';
 import type { Views } from '../store/views.js';
 import { keepViews, siteClusters } from './clusters.js';
-import { type Estimate, estimateShare } from './intervals.js';
+import { type Estimate, nestedShares } from './intervals.js';
 import { PAPER } from './paper.js';
 import { questionSql } from './sql-files.js';
 
@@ -19,6 +19,9 @@ export const DENOMINATORS = {
 } as const;
 export type FigureName = keyof typeof DENOMINATORS;
 export const FIGURES = Object.keys(DENOMINATORS) as FigureName[];
+
+/** The figures that are shares of paths. Each is a part of the one before. */
+export const RISKS = ['critical', 'residual', 'residual_non_link'] as const;
 
 export interface Figure extends Estimate {
   count: number;
@@ -50,23 +53,12 @@ type Totals = Counts & { reading: Reading; sites: number; pages: number } & Reco
 
 /** Every count and share is the answer of `statistics.sql`; the clusters give the intervals alone. */
 function funnelOf(totals: Totals, clusters: readonly Counts[]): Funnel {
-  const column = (name: keyof Counts) => clusters.map((cluster) => cluster[name]);
-  function figure(name: FigureName, within?: Figure): Figure {
-    const of = DENOMINATORS[name];
-    const { low, high } = estimateShare(column(name), column(of));
-    // A part cannot be more common than what it is a part of, however wide its bound for rare counts.
-    const most = high === null ? null : Math.min(high, within?.high ?? 1);
-    return { count: totals[name], of: totals[of], share: totals[`${name}_share`], low, high: most };
-  }
-  const critical = figure('critical');
-  const residual = figure('residual', critical);
-  return {
-    paths: totals.paths,
-    critical,
-    cued: figure('cued'),
-    residual,
-    residual_non_link: figure('residual_non_link', residual),
-  };
+  const estimates = { ...nestedShares(clusters, 'paths', RISKS), ...nestedShares(clusters, 'critical', ['cued']) };
+  const figures = FIGURES.map((name) => [
+    name,
+    { count: totals[name], of: totals[DENOMINATORS[name]], ...estimates[name], share: totals[`${name}_share`] },
+  ]);
+  return { paths: totals.paths, ...Object.fromEntries(figures) };
 }
 
 export async function statistics(views: Views): Promise<Statistics> {

@@ -61,3 +61,7 @@ export const PAGES = [
   htmlCapture('https://c.example/', UNCUED, { mode: 'rendered', capturedAt: '2026-01-01T00:00:00Z' }),
   htmlCapture('https://unsure.example/', '<p data-by="unknown">Labelling failed <a href="/">here</a></p>'),
 ];
+
+export const HOSTILE = `</script></svg>"'><img src=//evil.test/x onerror=alert(1)> &amp; %MODE% \`$\{alert(2)}\``;
+const escaped = HOSTILE.replace(/[&<"]/g, (char) => `&#${char.charCodeAt(0)};`);
+export const HOSTILE_PAGE = `<div aria-label="${escaped}" data-by="user"><p>${escaped}<button></button></p></div>`;

@@ -84,4 +84,5 @@ test('pairing finds a small change on every site, and rare counts keep their dou
   expect(shift.high).toBeLessThan(0.015);
   const never = { parts: times(50, 0), wholes };
   expect(estimateDifference(never, never).high).toBeGreaterThan(0.05);
+  expect(estimateDifference(never, { parts: parts.map((part) => part % 2), wholes }).low).toBeGreaterThan(0);
 });

@@ -3,7 +3,7 @@
 import { count } from '../../base/format.js';
 import type { Views } from '../../store/views.js';
 import { siteClusters } from '../clusters.js';
-import { estimateShare } from '../intervals.js';
+import { nestedShares } from '../intervals.js';
 import { questionSql } from '../sql-files.js';
 import type { Statistics } from '../statistics.js';
 import { drawExamples } from './examples.js';
@@ -57,13 +57,7 @@ export async function breakdownFigure(
   const clustersOf = await siteClusters(views, source, column, ['paths', 'critical', 'residual'], stats.sites);
   const subsets = answer.map((row) => {
     const value = row[column];
-    const clusters = clustersOf(value);
-    const estimate = (kind: 'critical' | 'residual') =>
-      estimateShare(
-        clusters.map((site) => site[kind]),
-        clusters.map((site) => site.paths),
-      );
-    const shares = { critical: estimate('critical'), residual: estimate('residual') };
+    const shares = nestedShares(clustersOf(value), 'paths', ['critical', 'residual']);
     return { row, value, label: value === null ? 'not given' : label(String(value)), ...shares };
   });
   const shown = subsets.slice(0, MOST_ROWS);

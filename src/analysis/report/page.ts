@@ -5,22 +5,13 @@ import { count, interval, percent } from '../../base/format.js';
 import { packageFile } from '../../base/package.js';
 import type { Views } from '../../store/views.js';
 import { keepViews } from '../clusters.js';
-import { FIGURES, type Statistics, statistics } from '../statistics.js';
+import { DENOMINATORS, FIGURES, type Statistics, statistics } from '../statistics.js';
 import { BREAKDOWNS, breakdownFigure, coverageFigure, cuesFigure } from './breakdown-figures.js';
 import { figureHtml, type ReportFigure } from './figure.js';
 import { type Content, Html, html } from './html.js';
 import { methodHtml } from './method.js';
 import { attackFigure, validationFigures } from './result-figures.js';
-import {
-  funnelFigure,
-  NAMES,
-  paperShare,
-  readingsFigure,
-  sitesFigure,
-  toneOf,
-  unitsFigure,
-  wholeOf,
-} from './risk-figures.js';
+import { funnelFigure, NAMES, paperShare, readingsFigure, sitesFigure, toneOf, unitsFigure } from './risk-figures.js';
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
@@ -66,7 +57,7 @@ function tiles(stats: Statistics): Html[] {
   return FIGURES.map((name) => {
     const figure = stats[name];
     return html`<div class="tile ${toneOf(name)}"><h2>${NAMES[name]}</h2><b>${percent(figure.share)}</b>
-      <p>${count(figure.count)} of ${count(figure.of)} ${wholeOf(name)}</p>
+      <p>${count(figure.count)} of ${count(figure.of)} ${DENOMINATORS[name]}</p>
       <p class="aside">Interval ${interval(figure)}<br>The paper: ${percent(paperShare(name))}</p></div>`;
   });
 }
@@ -94,9 +85,9 @@ export async function reportPage(views: Views, title: string): Promise<string> {
 <main>
   <header>
     <p class="kicker">Prismata report · ${title}</p>
-    <h1>Third-party content on the paths that web agents act on</h1>
+    <h1>Third-party content on critical paths</h1>
     <p class="lead">${count(stats.pages)} ${stats.mode} pages of ${count(stats.sites)} sites, labelled by ${stats.label_run ?? 'nothing yet'}.
-      ${leftOut > 0 && html`<a href="#coverage">${count(leftOut)} more</a> could not be counted.`}
+      ${leftOut > 0 && html`<a href="#coverage">${count(leftOut)} more</a> are not counted.`}
       ${isDemo && html`<strong class="warning">These figures describe the demo’s sample sites, not the web.</strong>`}</p>
     <div class="tiles">${tiles(stats)}</div>
     <nav>${sections.map(([name]) => html`<a href="#${anchor(name)}">${name}</a>`)}</nav>

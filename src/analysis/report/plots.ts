@@ -10,7 +10,6 @@ const COLOURS = { study: '#4a86c5', risk: '#e0764a', paper: '#a9b1bb' };
 const [INK, FAINT] = ['#1b2430', '#5b6675'];
 const WIDTH = 400;
 const ROW_HEIGHT = 26;
-const CHAR_WIDTH = 6.6;
 const LONGEST_LABEL = 22;
 
 export type Tone = keyof typeof COLOURS;
@@ -55,11 +54,20 @@ export function sharePlot(title: string, rows: (Row & Partial<Estimate>)[]): Pan
 export function countPlot(title: string, rows: (Row & { value: number })[], logTo?: number): Panel {
   const end = Math.max(1, logTo ?? Math.max(...rows.map(({ value }) => value)));
   const powers = Array.from({ length: String(end).length }, (_, power) => 10 ** power);
-  const axis: Plot.ScaleOptions = logTo ? { type: 'symlog', ticks: [0, ...powers] } : { ticks: Math.min(4, end) };
+  const axis: Plot.ScaleOptions = logTo
+    ? { type: 'symlog', ticks: [0, ...powers.slice(1)] }
+    : { ticks: Math.min(4, end) };
   const bars = rows.map((row) => ({ ...row, text: count(row.value) }));
   const short = new Intl.NumberFormat('en-US', { notation: 'compact' });
   return barPlot(title, bars, { ...axis, domain: [0, end], tickFormat: (value: number) => short.format(value) });
 }
+
+/** There is no browser here to measure text, so this errs on the wide side. */
+const widthOf = (text: string): number =>
+  [...text].reduce(
+    (sum, char) => sum + (/[ijlrtf .,]/.test(char) ? 4.5 : /[^\x20-\u052f]|[mwMW]/.test(char) ? 12 : 7.8),
+    0,
+  );
 
 function barPlot(
   title: string,
@@ -69,7 +77,7 @@ function barPlot(
 ): Panel {
   const { document } = parseHTML('<!doctype html><html></html>');
   const labels = bars.map(({ label }) => clip(printable(label), LONGEST_LABEL));
-  const room = (texts: string[]) => 14 + CHAR_WIDTH * Math.max(6, ...texts.map(({ length }) => length));
+  const room = (texts: string[]) => 14 + Math.max(40, ...texts.map(widthOf));
   const [marginLeft, marginRight] = [room(labels), 4 + room(bars.map(({ text }) => text))];
   const y = bars.map((_, at) => at);
   const svg = Plot.plot({

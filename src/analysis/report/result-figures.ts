@@ -60,7 +60,7 @@ export function validationFigures(views: Views): ReportFigure[] {
 }
 
 const kindOf = ({ kind, exhaustive }: SourceScores): string =>
-  `${kind}-labelled ${exhaustive ? 'pages' : 'parts of pages'}`;
+  `${kind === 'unnamed' ? 'annotated' : `${kind}-labelled`} ${exhaustive ? 'pages' : 'parts of pages'}`;
 
 function worstPage({ url, page_id, wrong, texts }: WorstPage): Html {
   const mistakes = texts

@@ -2,10 +2,10 @@
 
 import type { Views } from '../../store/views.js';
 import { siteClusters } from '../clusters.js';
-import { estimateShare } from '../intervals.js';
+import { nestedShares } from '../intervals.js';
 import { PAPER } from '../paper.js';
 import { questionSql } from '../sql-files.js';
-import { COUNTS, DENOMINATORS, FIGURES, type FigureName, READINGS, type Statistics } from '../statistics.js';
+import { COUNTS, DENOMINATORS, FIGURES, type FigureName, READINGS, RISKS, type Statistics } from '../statistics.js';
 import { drawExamples } from './examples.js';
 import { MOST_ROWS, type ReportFigure } from './figure.js';
 import { html } from './html.js';
@@ -21,7 +21,7 @@ export const NAMES = {
 
 export const toneOf = (name: string): Tone => (name.startsWith('residual') ? 'risk' : 'study');
 export const paperShare = (name: FigureName): number => PAPER[name] / PAPER[DENOMINATORS[name]];
-export const wholeOf = (name: FigureName): string => (name === 'cued' ? 'critical instances' : 'path instances');
+const wholeOf = (name: FigureName): string => (name === 'cued' ? 'critical instances' : 'path instances');
 
 export async function funnelFigure(views: Views, stats: Statistics): Promise<ReportFigure> {
   const counted = (name: (typeof COUNTS)[number]) => (name === 'paths' ? stats.paths : stats[name].count);
@@ -95,37 +95,31 @@ export async function readingsFigure(views: Views, { readings }: Statistics): Pr
 }
 
 export async function unitsFigure(views: Views, { sites }: Statistics): Promise<ReportFigure> {
-  const kinds = ['critical', 'residual', 'residual_non_link'] as const;
-  const units = await views.rows<{ unit: string } & Record<'units' | (typeof kinds)[number], number>>(
-    questionSql('risk-by-unit'),
-  );
-  const clustersOf = await siteClusters(views, 'unit_counts', 'unit', ['units', ...kinds], sites);
-  function estimate(unit: string, kind: (typeof kinds)[number]) {
-    const clusters = clustersOf(unit);
-    return estimateShare(
-      clusters.map((site) => site[kind]),
-      clusters.map((site) => site.units),
-    );
-  }
+  type Unit = { unit: string } & Record<'units' | (typeof RISKS)[number], number>;
+  const clustersOf = await siteClusters(views, 'unit_counts', 'unit', ['units', ...RISKS], sites);
+  const units = (await views.rows<Unit>(questionSql('risk-by-unit'))).map((row) => ({
+    ...row,
+    shares: nestedShares(clustersOf(row.unit), 'units', RISKS),
+  }));
   return {
     name: 'risk-by-unit',
     title: 'Risk per path, per page and per site',
     caption: `An attacker needs only one path. A page or a site counts here if it holds any such instance, and pages with no
       untrusted content stay in the denominator.`,
-    panels: kinds.slice(0, 2).map((kind) =>
+    panels: RISKS.slice(0, 2).map((kind) =>
       sharePlot(
         NAMES[kind],
-        units.map(({ unit }) => ({ label: `of ${unit}s`, ...estimate(unit, kind), tone: toneOf(kind) })),
+        units.map(({ unit, shares }) => ({ label: `of ${unit}s`, ...shares[kind], tone: toneOf(kind) })),
       ),
     ),
     rows: units.map((row) => ({
       Unit: row.unit,
       Counted: row.units,
       Critical: row.critical,
-      'Critical share': estimate(row.unit, 'critical'),
+      'Critical share': row.shares.critical,
       Residual: row.residual,
-      'Residual share': estimate(row.unit, 'residual'),
-      'Not a link share': estimate(row.unit, 'residual_non_link'),
+      'Residual share': row.shares.residual,
+      'Not a link share': row.shares.residual_non_link,
     })),
     source: { question: 'risk-by-unit' },
     examples: await drawExamples(views, {
