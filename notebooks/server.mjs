@@ -25,7 +25,7 @@ async function answered(views, cell) {
   const sql = resolveSql(cell.value.trim());
   const name = cell.output ?? `rows${cell.id}`;
   return [
-    { mode: 'md', value: `\`\`\`sql\n${sql.trim()}\n\`\`\`` },
+    { mode: 'md', value: `<details><summary>SQL</summary>\n\n~~~sql\n${sql.trim()}\n~~~\n\n</details>` },
     { mode: 'js', value: `const ${name} = ${literal(await views.rows(sql))};\ndisplay(table(${name}));` },
   ];
 }

@@ -66,21 +66,30 @@ export async function drawExamples(views: Views, { by, subsets, most, reading }:
     subsets: JSON.stringify(keys),
     most,
   });
-  const ids = JSON.stringify(instances.map(({ page_id }) => page_id));
-  const cards = new Map<Instance, Html>();
-  for await (const stored of views.storedPages('page_id IN (SELECT unnest($ids::JSON::VARCHAR[]))', { ids })) {
-    const page = readOrExplain(stored);
-    for (const instance of instances.filter(({ page_id }) => page_id === stored.page_id)) {
-      cards.set(
-        instance,
-        card(instance, typeof page === 'string' ? html`<p>${page}</p>` : await evidence(instance, page)),
-      );
-    }
-  }
+  const cards = await cardsFor(views, instances);
   return subsets.map(({ label }, at) => ({
     label,
-    examples: instances.filter(({ subset }) => subset === keys[at]).map((instance) => cards.get(instance)!),
+    examples: instances.filter(({ subset }) => subset === keys[at]).map((instance) => cards.get(keyOf(instance))!),
   }));
+}
+
+// Figures often draw the same instance, and reading its page is most of the report's work.
+const knownCards = new WeakMap<Views, Map<string, Html>>();
+const keyOf = ({ page_id, element, critical }: Instance): string => `${page_id} ${element} ${critical}`;
+
+async function cardsFor(views: Views, instances: Instance[]): Promise<Map<string, Html>> {
+  const cards = knownCards.get(views) ?? new Map<string, Html>();
+  knownCards.set(views, cards);
+  const fresh = instances.filter((instance) => !cards.has(keyOf(instance)));
+  const ids = JSON.stringify(fresh.map(({ page_id }) => page_id));
+  for await (const stored of views.storedPages('page_id IN (SELECT unnest($ids::JSON::VARCHAR[]))', { ids })) {
+    const page = readOrExplain(stored);
+    for (const instance of fresh.filter(({ page_id }) => page_id === stored.page_id)) {
+      const body = typeof page === 'string' ? html`<p>${page}</p>` : await evidence(instance, page);
+      cards.set(keyOf(instance), card(instance, body));
+    }
+  }
+  return cards;
 }
 
 function readOrExplain(stored: StoredPage): Snapshot | string {
@@ -127,7 +136,7 @@ async function evidence(instance: Instance, page: Snapshot): Promise<Html> {
     'Leads to':
       instance.critical &&
       control &&
-      html`a ${actionKind(control)}, <code>${control.tag}</code> <q dir="auto">${words(control, 60)}</q>`,
+      html`a ${actionKind(control)}, <code>&lt;${control.tag}&gt;</code> <q dir="auto">${words(control, 60)}</q>`,
     Cue: instance.cued ? html`${instance.cue_kind ?? 'unnamed'} <code>${instance.cue}</code>` : 'none',
     'The judge saw': chain(seen, lock),
     'Path below the lock': seen.length < steps.length && chain(steps.slice(seen.length)),
