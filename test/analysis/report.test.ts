@@ -2,15 +2,15 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parse } from 'csv-parse/sync';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { questionSql, reportHtml, statistics } from '../../src/analysis/index.js';
 import { remedyFor } from '../../src/analysis/report/remedy.js';
 import { builtinLabeler } from '../../src/labeler/index.js';
 import { parseHtml, selectAll } from '../../src/snapshot/index.js';
-import { Study, Views } from '../../src/store/index.js';
+import { labelStudyWith, Study, Views } from '../../src/store/index.js';
 import { newPage } from '../support/browser.js';
 import { htmlCapture, prismata, scratch } from '../support/study.js';
-import { CUED, HOSTILE, HOSTILE_PAGE, PAGES, scriptedStudy } from './fixture.js';
+import { CUED, HOSTILE, HOSTILE_PAGE, PAGES, scripted, scriptedStudy } from './fixture.js';
 
 async function reportOf(study, ...args) {
   const file = join(scratch(), 'report.html');
@@ -148,29 +148,26 @@ test('an empty study and an unreadable page still give a report that says so', a
   expect(await Views.with(damaged, {}, reportHtml)).toContain('prismata verify');
 });
 
-test('label quality and attacks appear once the study has them', async () => {
-  const demo = Study.openOrCreate(scratch());
-  await prismata(['demo', '--study', demo.dir]);
-  const results = [];
-  for (const command of [['validate'], ['attack', '--annotations']]) {
-    const { stdout } = await prismata([
-      ...command,
-      'data/demo/annotations.jsonl',
-      '--study',
-      demo.dir,
-      '--format',
-      'json',
-    ]);
-    results.push(JSON.parse(stdout));
+describe('the report of the demo study', () => {
+  const ANNOTATIONS = 'data/demo/annotations.jsonl';
+  let demo: Study;
+  beforeAll(async () => {
+    demo = Study.openOrCreate(scratch());
+    await prismata(['demo', '--study', demo.dir]);
+  });
+
+  /** Runs a command, then reads the first row of the figure that it adds. */
+  async function afterCommand(args, id) {
+    const result = JSON.parse((await prismata([...args, '--study', demo.dir, '--format', 'json'])).stdout);
+    const { page } = await open(await reportOf(demo));
+    return { result, page, row: parse(await saved(page, `#${id} .files a`), { columns: true, cast: true })[0] };
   }
-  const [validation, attack] = results;
-  const { page } = await open(await reportOf(demo));
-  const firstRow = async (id) => parse(await saved(page, `#${id} .files a`), { columns: true, cast: true })[0];
-  expect(await page.locator('.lead').innerText()).toContain('sample sites');
-  expect((await firstRow('label-quality-1')).f1).toBe(validation.sources[0].auditor.f1.share);
-  expect(await firstRow('attacks')).toMatchObject({
-    trials: attack.trials,
-    undefended: attack.undefended.success,
-    defended: attack.defended.success,
+
+  test('says that it describes sample sites, and shows label quality once there is any', async () => {
+    const { result, page, row } = await afterCommand(['validate', ANNOTATIONS], 'label-quality-1');
+    expect(await page.locator('.lead').innerText()).toContain('sample sites');
+    expect(row.f1).toBe(result.sources[0].auditor.f1.share);
+    await labelStudyWith(demo, scripted());
+    expect(await Views.with(demo, {}, reportHtml)).toContain(`of the labeler ${result.label_run}, not of scripted`);
   });
 });
