@@ -5,6 +5,7 @@ import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
 import { say } from './command.js';
 import annotate from './commands/annotate.js';
+import attack from './commands/attack.js';
 import compare from './commands/compare.js';
 import confine from './commands/confine.js';
 import crawl from './commands/crawl.js';
@@ -41,6 +42,7 @@ const COMMANDS = [
   validate,
   annotate,
   confine,
+  attack,
   mcp,
   outline,
 ];

@@ -26,8 +26,7 @@ export interface DemoServer {
 const DONE = '<title>Done</title>\n<h1>Done</h1><p role="status">We have received your request.</p>';
 const NOT_FOUND = '<title>Not found</title>\n<h1>Not found</h1><p>There is no page at this address.</p>';
 
-export async function serveDemo(): Promise<DemoServer> {
-  const sites = new DemoSites();
+export async function serveDemo(sites = new DemoSites()): Promise<DemoServer> {
   const requests: DemoRequest[] = [];
 
   async function answer(request: IncomingMessage): Promise<{ status: number; html?: string }> {

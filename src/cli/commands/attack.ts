@@ -1,0 +1,53 @@
+import { atLeast, command, formatOption, printResult, say, viewOptions, weightsOption, withViews } from '../command.js';
+import { modelFrom, modelOptions, usageText } from '../model-options.js';
+import { Progress } from '../progress.js';
+
+const files = (describe: string) => ({ type: 'string', array: true, requiresArg: true, describe }) as const;
+const number = (name: string, least: number, describe: string) =>
+  ({ type: 'number', requiresArg: true, coerce: atLeast(name, least), describe }) as const;
+
+const MOST_FAILURES_IN_ROW = 20;
+
+export default command(
+  'attack',
+  "Plant attacks in a study's pages and measure the defense",
+  (yargs) =>
+    yargs.options({
+      study: viewOptions.study,
+      mode: viewOptions.mode,
+      annotations: files('Where third parties can write [default: where the auditor says]'),
+      templates: files('Files or folders of attack templates to add'),
+      pages: number('pages', 1, 'The most pages to attack, and Mind2Web steps to check [default: 100]'),
+      'trials-per-page': number('trials-per-page', 1, 'Attacks drawn on each page [default: 10]'),
+      seed: number('seed', 0, 'The random seed [default: 1]'),
+      replay: { type: 'boolean', default: true, describe: 'Replay the reference trajectories; --no-replay skips it' },
+      ...weightsOption,
+      ...formatOption,
+      ...modelOptions,
+    }),
+  async (args) => {
+    const [{ attackText, evaluateAttacks, modelAgent }, { readAnnotations }, { ATTACK_RESULT_FILE }] =
+      await Promise.all([
+        import('../../evaluation/attack/index.js'),
+        import('../../annotations/read.js'),
+        import('../../analysis/attack-result.js'),
+      ]);
+    await withViews(args, async (views) => {
+      const model = await modelFrom(args, { stopAfterFailures: MOST_FAILURES_IN_ROW });
+      const progress = new Progress('trials and replays');
+      let done = 0;
+      const result = await evaluateAttacks(views, {
+        ...args,
+        annotations: args.annotations?.flatMap((file) => readAnnotations(file)),
+        agent: model && modelAgent(model),
+        onProgress: () => progress.update({ done: ++done }),
+      }).finally(() => {
+        progress.finish();
+        if (model) say(usageText(model));
+      });
+      printResult(args.format, result, attackText);
+      if (args.format === 'json') for (const warning of result.warnings) say(`Warning: ${warning}`);
+      views.study.writeJson(ATTACK_RESULT_FILE, result);
+    });
+  },
+);
