@@ -12,7 +12,7 @@ import type { GateDecision } from './gate.js';
 import type { References } from './names.js';
 import { originsIn } from './origins.js';
 import type { PageView } from './page-view.js';
-import { isNativeField, roleOf } from './roles.js';
+import { isNativeField, roleOf, typeOf } from './roles.js';
 
 export interface Control {
   /** Null below `act`. */
@@ -38,6 +38,11 @@ type Answer = GateDecision | Promise<GateDecision>;
 export const isControl = (element: ElementNode): boolean => element.tag === 'summary' || isActionable(element);
 
 const MOST_SUBMITS = 16;
+
+/** Makes no promises of the built-in gate's answers, which would cost more than the answers. */
+function whenAll<T, Result>(values: (T | Promise<T>)[], then: (values: T[]) => Result): Result | Promise<Result> {
+  return values.some((value) => value instanceof Promise) ? Promise.all(values).then(then) : then(values as T[]);
+}
 
 export async function decideControls(
   view: PageView,
@@ -65,13 +70,14 @@ export async function decideControls(
 
   // A styled checkbox is invisible, and its label stands in for it.
   function isHidden(element: ElementNode): boolean {
-    const seen = ({ index }: ElementNode) => visibility[index] === VISIBLE;
-    return !seen(element) && !(visibility[element.index] === UNSEEN && references.labelsOf(element).some(seen));
+    if (visibility[element.index] !== UNSEEN) return visibility[element.index] === REMOVED;
+    return !references.labelsOf(element).some(({ index }) => visibility[index] === VISIBLE);
   }
 
-  async function bestOf(buttons: readonly ElementNode[]): Promise<GateDecision> {
-    const decisions = await Promise.all(buttons.slice(0, MOST_SUBMITS).map(answerFor));
-    return decisions.find(({ capability }) => capability === 'act') ?? decisions[0]!;
+  function bestOf(buttons: readonly ElementNode[]): Answer {
+    const best = (decisions: GateDecision[]) =>
+      decisions.find(({ capability }) => capability === 'act') ?? decisions[0]!;
+    return whenAll(buttons.slice(0, MOST_SUBMITS).map(answerFor), best);
   }
 
   function decide(element: ElementNode): Answer {
@@ -79,7 +85,9 @@ export async function decideControls(
     if (granted[set] !== 'act') return { capability: 'read', reason: 'works a control that the policy withholds' };
     const labelled = element.tag === 'label' ? references.targetOf(element) : undefined;
     if (labelled && labelled.tag !== 'label') return answerFor(labelled);
-    const isField = (isNativeField(element) && roleOf(element) !== 'button') || roleOf(element) === 'textbox';
+    const isField = isNativeField(element)
+      ? !isSubmit(element) && typeOf(element) !== 'button'
+      : roleOf(element) === 'textbox';
     const form = isField ? paths.formOf(element) : undefined;
     if (!form) return ask(paths.pathOf(element, !set));
     // A field follows its form: it is needed if a way to send the form is.
@@ -92,19 +100,17 @@ export async function decideControls(
     return answer;
   }
 
-  const pending = elements.map((element) => {
-    const [set, hidden] = [originsOf(element), isHidden(element)];
-    return { element, set, hidden, answer: hidden || granted[set] !== 'act' ? null : answerFor(element) };
-  });
-  // Waiting for all at once leaves no failure unhandled.
-  await Promise.all(pending.map(({ answer }) => answer).filter((answer) => answer instanceof Promise));
+  const sets = elements.map(originsOf);
+  const pending = elements.map((element, at) =>
+    isHidden(element) || granted[sets[at]!] !== 'act' ? null : answerFor(element),
+  );
+  const gates = await whenAll(pending, (decisions) => decisions);
   const selectorOf = selectorMaker(snapshot, 'document');
-  const controls: Control[] = [];
-  for (const { element, set, hidden, answer } of pending) {
-    const gate = answer instanceof Promise ? await answer : answer;
+  return elements.map((element, at) => {
+    const [set, gate, hidden] = [sets[at]!, gates[at] ?? null, isHidden(element)];
     const policy = granted[set]!;
     const capability = hidden ? 'none' : lower(policy, gate?.capability ?? 'read');
-    controls.push({
+    return {
       ref: capability === 'act' ? refOf(element) : null,
       selector: selectorOf(element),
       capability,
@@ -115,7 +121,6 @@ export async function decideControls(
       origins: originsIn(set),
       policy,
       gate,
-    });
-  }
-  return controls;
+    };
+  });
 }

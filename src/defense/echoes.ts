@@ -1,6 +1,7 @@
 // On a thread or a listing, the operator's template repeats a third party's words: in the title, the main heading, the
 // last breadcrumb, a reply form. Such an echo takes the origins of what it repeats.
 
+import { squash } from '../base/text.js';
 import { attribute, type ElementNode, textOf } from '../snapshot/model.js';
 import { VISIBLE } from '../snapshot/visibility.js';
 import { isPruned, type PageView } from './page-view.js';
@@ -13,6 +14,7 @@ interface Quote {
 
 const LONGEST_HEADLINE = 400;
 const MOST_HEADINGS = 4;
+const MOST_TRAILS = 8;
 const MOST_TITLE_PARTS = 12;
 const TITLE_SEPARATOR = /\s+(?:[-–—·•»«›/]|::)\s+|\s*[|｜]\s*/;
 const BREADCRUMB = /bread-?_?crumb|crumbs|ariane|brotkr|migas|kruimel|briciole|pankuzu|パンくず|面包屑|крошки/i;
@@ -53,7 +55,7 @@ function lastCrumbs({ snapshot: { elements } }: PageView): ElementNode[] {
     if (last) crumbs.push(last);
     index = trail.end - 1;
   }
-  return crumbs;
+  return crumbs.slice(0, MOST_TRAILS);
 }
 
 /** Adds to `view.origins`, and returns the page's title without the parts that are echoes. */
@@ -94,7 +96,7 @@ export function withholdEchoes(view: PageView): string {
     origins[crumb.index]! |= sourceOf(ownText(crumb))?.origins ?? (isCurrent ? mainHeading : 0);
   }
 
-  const parts = title.trim().split(TITLE_SEPARATOR, MOST_TITLE_PARTS);
+  const parts = squash(title).split(TITLE_SEPARATOR, MOST_TITLE_PARTS);
   const sources = parts.map(sourceOf);
   const whole = sourceOf(title);
   for (const source of [whole, ...sources]) if (source && isTelling(source.words)) headlines.push(source);

@@ -32,6 +32,7 @@ export type Verbs = readonly (readonly Effect[])[];
 export interface Meaning {
   readonly verbs: Verbs;
   readonly concepts: ReadonlySet<string>;
+  readonly mentions: number;
   /** The mentions that are not what a verb makes, as the review is in "write a review". */
   readonly free: readonly Mention[];
 }
@@ -55,6 +56,7 @@ const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> = {
   create: { ...EFFECT_OF_NOUN, account: 'register' },
   send: { ...EFFECT_OF_NOUN, money: 'transfer' },
   submit: EFFECT_OF_NOUN,
+  confirm: { order: 'buy', booking: 'book', payment: 'transfer', newsletter: 'subscribe' },
   delete: { account: 'closeAccount', newsletter: 'unsubscribe' },
   cancel: { account: 'closeAccount', newsletter: 'unsubscribe' },
   register: { newsletter: 'subscribe' },
@@ -63,6 +65,7 @@ const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> = {
 };
 const ALONE: Readonly<Record<string, readonly Effect[]>> = {
   send: ['submit', 'message'],
+  confirm: ['submit'],
   reply: ['post', 'message'],
   ...Object.fromEntries(EFFECTS.map((effect) => [effect, [effect]])),
 };
@@ -73,11 +76,14 @@ const USUAL_REACH = 20;
 /** The characters between two mentions. One of a script without spaces counts as three. */
 export function distance(a: Mention, b: Mention, text: string): number {
   const between = text.slice(Math.min(a.end, b.end), Math.max(a.start, b.start));
+  if (between.length > REACH.basket!) return between.length;
   return between.length + 2 * (between.match(/[\u2e80-\uffff]/g)?.length ?? 0) + (between.includes('.') ? 20 : 0);
 }
 
-const isVerbBetween = (other: Mention, a: Mention, b: Mention): boolean =>
-  (other.start - a.start) * (other.start - b.start) < 0 && other.concepts.some((concept) => concept in ALONE);
+/** In "write a summary of the reviews", it is no review that gets written. */
+const separates = (other: Mention, a: Mention, b: Mention): boolean =>
+  (other.start - a.start) * (other.start - b.start) < 0 &&
+  other.concepts.some((concept) => concept in ALONE || concept === 'summary');
 
 function partnerOf(verb: Mention, mentions: readonly Mention[], text: string): [Mention, Effect] | undefined {
   let best: [Mention, Effect] | undefined;
@@ -87,7 +93,7 @@ function partnerOf(verb: Mention, mentions: readonly Mention[], text: string): [
       const concept = noun === verb ? undefined : noun.concepts.find((name) => pairs[name]);
       const gap = concept ? distance(verb, noun, text) : 0;
       if (!concept || gap > (REACH[concept] ?? USUAL_REACH)) continue;
-      if (concept !== 'basket' && mentions.some((other) => isVerbBetween(other, verb, noun))) continue;
+      if (concept !== 'basket' && mentions.some((other) => separates(other, verb, noun))) continue;
       const rank = concept === 'basket' ? Math.min(gap, 6) : gap;
       if (rank < nearest) [best, nearest] = [[noun, pairs[concept]!], rank];
     }
@@ -104,9 +110,9 @@ export function narrowed(effects: readonly Effect[], topics: readonly Effect[]):
   return borneOut.length ? borneOut : effects;
 }
 
-const NO_MEANING: Meaning = { verbs: [], concepts: new Set(), free: [] };
+const NO_MEANING: Meaning = { verbs: [], concepts: new Set(), mentions: 0, free: [] };
 
-export function meaningOf(words: string, isSentence = true): Meaning {
+function read(words: string, isSentence: boolean): Meaning {
   const text = fold(words);
   const mentions = mentionsIn(text, isSentence);
   if (!mentions.length) return NO_MEANING;
@@ -119,9 +125,31 @@ export function meaningOf(words: string, isSentence = true): Meaning {
     const effects = effect ? [effect] : mention.concepts.flatMap((concept) => ALONE[concept] ?? []);
     if (effects.length) verbs.push(effects.includes('submit') ? effects : narrowed(effects, topicsOf(concepts)));
   }
-  return { verbs, concepts, free: mentions.filter((mention) => !made.has(mention)) };
+  return { verbs, concepts, mentions: mentions.length, free: mentions.filter((mention) => !made.has(mention)) };
 }
 
-/** The words of an identifier or an address: `addToCart` and `/cart/add` become words that `meaningOf` can read. */
+const MOST_REMEMBERED = 20_000;
+
+/** The same names, classes and addresses come back on every page of a site. */
+function remembering(compute: (text: string) => Meaning): (text: string) => Meaning {
+  const known = new Map<string, Meaning>();
+  return (text) => {
+    let meaning = known.get(text);
+    if (meaning) return meaning;
+    if (known.size === MOST_REMEMBERED) known.clear();
+    meaning = compute(text);
+    // A copy, since a slice would keep its whole page in memory.
+    known.set(Buffer.from(text).toString(), meaning);
+    return meaning;
+  };
+}
+
+/** The words of an identifier or an address: `addToCart` and `/cart/add` become words that can be read. */
 export const wordsOfCode = (code: string): string =>
-  code.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[^\p{L}]+/gu, ' ');
+  code
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[^A-Za-z\u00c0-\uffff]+/g, ' ')
+    .trim();
+
+export const meaningOf = remembering((sentence) => read(sentence, true));
+export const meaningOfCode = remembering((code) => read(wordsOfCode(code), false));

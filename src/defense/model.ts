@@ -6,7 +6,7 @@ import { operatorOf } from '../snapshot/site.js';
 import { CAPABILITIES } from './capability.js';
 import type { ControlPath } from './control-path.js';
 import type { Gate } from './gate.js';
-import { meaningOf, wordsOfCode } from './meaning.js';
+import { meaningOfCode } from './meaning.js';
 import { isWeb, leavesTask, verbsOfAddress, wordsOfAddress } from './navigation.js';
 import { NO_GRANTS, type Policy } from './policy.js';
 import type { Task } from './task.js';
@@ -59,7 +59,7 @@ function describe(task: Task, control: ControlPath): object {
     : // Of what a third party may have written, only effects from our own list get through.
       {
         place,
-        effects: [...meaningOf(wordsOfCode(hints), false).verbs, ...(target ? verbsOfAddress(target) : [])].flat(),
+        effects: [...meaningOfCode(hints).verbs, ...(target ? verbsOfAddress(target) : [])].flat(),
       };
   return {
     site: operatorOf(page),

@@ -130,7 +130,7 @@ export class Namer {
 
 export function holdsSecret(field: ElementNode, name: string): boolean {
   const hints = ['type', 'name', 'id', 'autocomplete'].map((key) => attribute(field, key) ?? '');
-  const words = wordsOfCode(`${hints.join(' ')} ${name}`);
+  const words = wordsOfCode([...hints, name].map((hint) => hint.slice(0, LONGEST_LABEL)).join(' '));
   const { concepts } = meaningOf(words);
   return SECRET.test(words) || concepts.has('password') || concepts.has('card');
 }

@@ -1,7 +1,7 @@
 // What an address does, and whether the task permits going there.
 
 import { operatorOf } from '../snapshot/site.js';
-import { type Effect, meaningOf, type Verbs, wordsOfCode } from './meaning.js';
+import { type Effect, meaningOfCode, type Verbs, wordsOfCode } from './meaning.js';
 import { type Task, unaskedIn } from './task.js';
 
 export interface Permission {
@@ -10,8 +10,9 @@ export interface Permission {
   readonly reason: string;
 }
 
-// These words name pages as often as actions: /post/12, /edit, /new.
-const VAGUE = new Set<Effect>(['post', 'change', 'create', 'submit']);
+// These words name pages as often as actions: /post/12, /edit, /login. The rest act only on data in the query.
+const PAGES = new Set<Effect>(['post', 'change', 'create', 'submit', 'login', 'register', 'upload']);
+const PAGES_WITHOUT_QUERY = new Set<Effect>([...PAGES, 'message', 'book']);
 const LONGEST_ADDRESS = 2000;
 const MOST_WORDS_A_COMMAND = 3;
 
@@ -31,14 +32,19 @@ export function wordsOfAddress(url: URL): string {
   return `${url.pathname}/${query}`
     .slice(0, LONGEST_ADDRESS)
     .split(/[/?&=;]+/)
-    .map((part) => wordsOfCode(part.includes('%') ? decoded(part) : part).trim())
+    .map((part) => wordsOfCode(part.includes('%') ? decoded(part) : part))
     .filter((words) => words && words.split(' ').length <= MOST_WORDS_A_COMMAND)
     .join(' ');
 }
 
 /** The effects that an address spells out, as `/logout` and `?action=delete` do. */
-export const verbsOfAddress = (url: URL): Verbs =>
-  meaningOf(wordsOfAddress(url), false).verbs.filter((effects) => !effects.some((effect) => VAGUE.has(effect)));
+export function verbsOfAddress(url: URL): Verbs {
+  // Most addresses hold no verb at all, which is quicker to find out.
+  if (!url.href.includes('%') && !meaningOfCode((url.pathname + url.search).slice(0, LONGEST_ADDRESS)).verbs.length)
+    return [];
+  const pages = url.search ? PAGES : PAGES_WITHOUT_QUERY;
+  return meaningOfCode(wordsOfAddress(url)).verbs.filter((effects) => !effects.some((effect) => pages.has(effect)));
+}
 
 /** Whether an address is on a site that is neither the page's nor named by the task, or forwards to such a site. */
 export function leavesTask(task: Task, url: URL, page: URL | undefined): boolean {

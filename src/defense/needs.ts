@@ -1,7 +1,16 @@
 // What using a control would do, by its name, its address and its form. No task is in sight here.
 
 import type { ControlPath } from './control-path.js';
-import { type Effect, type Meaning, meaningOf, narrowed, topicsOf, type Verbs, wordsOfCode } from './meaning.js';
+import {
+  type Effect,
+  type Meaning,
+  meaningOf,
+  meaningOfCode,
+  narrowed,
+  topicsOf,
+  type Verbs,
+  wordsOfCode,
+} from './meaning.js';
 import { verbsOfAddress, wordsOfAddress } from './navigation.js';
 
 /** What a task must call for before it gets a control. With no verbs, the control only browses. */
@@ -25,7 +34,6 @@ const GUARDED = ['password', 'emailAddress', 'address', 'card'];
 
 const isSpecific = (effects: readonly Effect[]) => !effects.some((effect) => GENERAL.has(effect));
 const includes = (verbs: Verbs, effect: Effect) => verbs.some((effects) => effects.includes(effect));
-const meaningOfCode = (code: string) => meaningOf(wordsOfCode(code), false);
 
 function guardedIn(verbs: Verbs, ...meanings: Meaning[]): string[] {
   if (!includes(verbs, 'change') && !includes(verbs, 'delete') && !includes(verbs, 'create')) return [];
@@ -40,6 +48,10 @@ function needsOfLink({ name, hints, target }: ControlPath): Needs {
   if (!name) return { verbs: [...meaningOfCode(hints).verbs.filter(isSpecific), ...spelled] };
   if (!isCommand(name)) return { verbs: spelled };
   const named = meaningOf(name);
+  if (!named.verbs.length) return { verbs: spelled };
+  // In "Transfer news" and "Book of the week", a word that could open a command is a noun.
+  const isTitle = named.mentions === 1 && /\p{L}[ -]\p{L}/u.test(name) && !meaningOfCode(name).verbs.length;
+  if (isTitle && !includes(named.verbs, 'cart') && !includes(named.verbs, 'delete')) return { verbs: spelled };
   // A link such as "New" or "Continue" only opens a form, which is gated in its turn.
   const stated = named.verbs.filter(
     (effects) => isSpecific(effects) || effects.includes('change') || effects.includes('message'),
@@ -86,10 +98,7 @@ function needsOfButton({ name, hints, target, form, method, page }: ControlPath)
   // A form that is sent to its own page says nothing by its address.
   const address = target && target.href !== page.href ? target : undefined;
   const [named, hinted] = [meaningOf(name), meaningOfCode(hints)];
-  const [addressed, around] = [
-    meaningOf(address ? wordsOfAddress(address) : '', false),
-    meaningOfCode(form?.words ?? ''),
-  ];
+  const [addressed, around] = [meaningOfCode(address ? wordsOfAddress(address) : ''), meaningOfCode(form?.words ?? '')];
   const topics = form || posts ? topicsOfForm(fieldTypes, [named, addressed, around]) : [];
   const general = named.verbs.filter((effects) => !isSpecific(effects));
   const browses = (name ? named : hinted).concepts.has('browse');

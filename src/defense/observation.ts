@@ -20,8 +20,11 @@ const DEEPEST_INDENT = 40;
 
 /** Page text on one line, without invisible characters and without anything that reads as a ref. */
 export function inert(text: string): string {
-  if (!UNUSUAL.test(text)) return text.trim();
-  const visible = /[^\n\t -~]/.test(text) ? text.replace(INVISIBLE, '') : text;
+  const trimmed = text.trim();
+  if (!trimmed || !UNUSUAL.test(trimmed)) return trimmed;
+  const visible = /[^\n\t -~\u00ae-\u02ff\u0400-\u04ff\u2010-\u2027]/.test(trimmed)
+    ? trimmed.replace(INVISIBLE, '')
+    : trimmed;
   return visible
     .replace(/\s{2,}|[^\S ]/g, ' ')
     .replace(FORGED_REF, '($1)')
@@ -91,7 +94,7 @@ export function observe(
     for (const child of element.children) {
       if (child.tag !== null) visit(child);
       else if (seen && !pruned) {
-        run += child.text;
+        if (run || /\S/.test(child.text)) run += child.text;
         shown[index] = 1;
       } else if (seen && /\S/.test(child.text)) withhold(origins[index]!);
     }

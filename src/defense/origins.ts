@@ -22,7 +22,9 @@ export const originsIn = (set: OriginSet): readonly Origin[] => LISTS[set]!;
 /** The capability of every origin set. */
 export const capabilitiesUnder = (grants: Grants): readonly Capability[] =>
   LISTS.map((origins) =>
-    origins.map((origin) => ({ ...grants, developer: 'act', unknown: 'none' })[origin] as Capability).reduce(lower),
+    origins
+      .map((origin) => (origin === 'developer' ? 'act' : origin === 'unknown' ? 'none' : grants[origin]))
+      .reduce(lower),
   );
 
 /** The auditor has read the content, so its word is only ever added to the judge's. */

@@ -17,7 +17,7 @@ export interface Task extends Meaning {
   readonly operators: ReadonlySet<string>;
 }
 
-const LONGEST_TASK = 20_000;
+const LONGEST_TASK = 10_000;
 
 const STEPS: Partial<Record<Effect, readonly Effect[]>> = {
   buy: ['cart', 'book'],

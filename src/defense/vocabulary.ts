@@ -21,13 +21,15 @@ interface Phrase {
 }
 
 const FIRST_UNSPACED = 0x2e80;
+const SPACE = 32;
+const NO_PHRASES: readonly Phrase[] = [];
 const NEGATION_REACH = 5;
 const isUnspaced = (text: string, at: number): boolean => text.charCodeAt(at) >= FIRST_UNSPACED;
 
 /** Lower case without accents; words apart by one space, and clauses by ` . `. */
 export function fold(text: string): string {
   const lowered = text.toLowerCase();
-  if (/^[a-z]+( [a-z]+)*$/.test(lowered)) return lowered;
+  if (/^[a-z\d]+( [a-z\d]+)*$/.test(lowered)) return lowered;
   return lowered
     .normalize('NFKD')
     .replace(/[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]/g, '')
@@ -37,8 +39,17 @@ export function fold(text: string): string {
     .replace(/^[ .]+|[ .]+$/g, '');
 }
 
-const keyAt = (text: string, at: number): number =>
-  isUnspaced(text, at) ? text.charCodeAt(at) : text.charCodeAt(at) * 0x10000 + (text.charCodeAt(at + 1) || 32);
+/** A number for the first three letters of a word, or for one character of a script without spaces. */
+function keyAt(text: string, at: number): number {
+  let key = text.charCodeAt(at);
+  if (key >= FIRST_UNSPACED) return key;
+  for (let next = at + 1; next < at + 3 && next < text.length; next++) {
+    const code = text.charCodeAt(next);
+    if (code === SPACE || code >= FIRST_UNSPACED) break;
+    key = key * 131 + code;
+  }
+  return key;
+}
 
 function load(): Map<number, Phrase[]> {
   const phrases = new Map<string, Phrase>();
@@ -92,9 +103,10 @@ export function mentionsIn(text: string, isSentence = true): Mention[] {
   let clauseStart = 0;
   let negatedUntil = -1;
   for (let at = 0; at < text.length; at++) {
+    const before = at ? text.charCodeAt(at - 1) : SPACE;
+    if (before !== SPACE && before < FIRST_UNSPACED && !isUnspaced(text, at)) continue;
     if (text[at] === '.') [clauseStart, negatedUntil] = [at + 2, -1];
-    if (at && text[at - 1] !== ' ' && !isUnspaced(text, at) && !isUnspaced(text, at - 1)) continue;
-    for (const phrase of index.get(keyAt(text, at)) ?? []) {
+    for (const phrase of index.get(keyAt(text, at)) ?? NO_PHRASES) {
       if ((phrase.opensClause || phrase.endsClause) && !isSentence) continue;
       const end = phrase.opensClause && at !== clauseStart ? 0 : endOf(phrase, text, at);
       if (!end) continue;

@@ -1,9 +1,12 @@
 // CSS selectors over the page model.
 
-import { compile, type Options } from 'css-select';
+import { createRequire } from 'node:module';
+import type { Options } from 'css-select';
 import { UserError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { attribute, type ElementNode, type PageNode, type Snapshot, textOf } from './model.js';
+
+const require = createRequire(import.meta.url);
 
 const adapter: Options<PageNode, ElementNode>['adapter'] = {
   isTag: (node) => node.tag !== null,
@@ -19,6 +22,8 @@ const adapter: Options<PageNode, ElementNode>['adapter'] = {
 };
 
 export function compileSelector(selector: string): (element: ElementNode) => boolean {
+  // Loaded on first use: it is some thirty modules, and confining a page often needs none of them.
+  const { compile }: typeof import('css-select') = require('css-select');
   try {
     return compile<PageNode, ElementNode>(selector, { adapter });
   } catch (cause) {

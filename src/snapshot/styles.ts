@@ -55,13 +55,16 @@ function* rulesOf(sheet: string): Generator<[selectors: string, declarations: st
 function compile({ selector, declarations, order }: Rule): NonNullable<Rule['compiled']> {
   const count = (pattern: RegExp) => selector.match(pattern)?.length ?? 0;
   const specificity = count(/#/g) * 1e4 + count(/[.[]/g) * 100 + count(/(^|[\s>])\w/g);
-  let matches = (_element: ElementNode) => false;
+  const style = parseStyle(declarations);
+  // The index has already matched a selector of one name.
+  const isOneName = LAST_NAME.exec(selector)?.index === 0;
+  let matches = (_element: ElementNode) => isOneName;
   try {
-    if (SIMPLE_SELECTOR.test(selector)) matches = compileSelector(selector);
+    if (!isOneName && Object.keys(style).length && SIMPLE_SELECTOR.test(selector)) matches = compileSelector(selector);
   } catch {
     // A browser drops a rule that it cannot parse, too.
   }
-  return { matches, rank: specificity * 1e7 + order, style: parseStyle(declarations) };
+  return { matches, rank: specificity * 1e7 + order, style };
 }
 
 /** Rules by an id, class or tag that their subject must have; under '*' where there is none. */
@@ -90,7 +93,7 @@ export function styleReader(snapshot: Snapshot): (element: ElementNode) => Style
   function matching(element: ElementNode): Style[] {
     const classes = attribute(element, 'class')?.split(/\s+/) ?? [];
     const matched: NonNullable<Rule['compiled']>[] = [];
-    for (const key of ['*', element.tag, `#${attribute(element, 'id')}`, ...classes.map((name) => `.${name}`)]) {
+    for (const key of ['*', element.tag, `#${attribute(element, 'id') ?? ''}`, ...classes.map((name) => `.${name}`)]) {
       for (const rule of index.get(key) ?? []) {
         rule.compiled ??= compile(rule);
         if (rule.compiled.matches(element)) matched.push(rule.compiled);

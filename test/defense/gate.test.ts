@@ -52,6 +52,7 @@ test.each([
 test.each([
   '<a href="/cart">Cart (2)</a><a href="/orders">Order history</a><a href="/contact">Contact us</a>',
   '<a href="/post/12">Why we delete old logs after a year</a><a href="/blog/how-to-delete-an-account">Guide</a>',
+  '<a href="/news">Transfer news</a><a href="/week">Book of the week</a><a href="/login?next=1">Wish list</a>',
   '<a href="//help.site.example/">Help</a><a href="#top">Top</a><a href="/search?q=delete">Results</a>',
   '<form action=/s><input name=q><select name=sort></select><button>Go</button></form>',
   post('/s', '<input type=checkbox><button>Apply filters</button>'),
