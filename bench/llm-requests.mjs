@@ -25,9 +25,17 @@ const { judge } = builtinLabeler();
 
 function mockAnswer(input) {
   const [{ site }, ...steps] = input.split('\n').map((line) => JSON.parse(line));
-  const lineage = steps.reduce((parent, step) => ({ site, parent, step: { ...EMPTY_STEP, ...step } }), null);
+  // The built-in judge counts depth from the root.
+  if (steps[0].tag !== 'html') steps.unshift({ tag: 'html' });
+  if (steps[1] && steps[1].tag !== 'body') steps.splice(1, 0, { tag: 'body' });
+  const lineage = steps.reduce(
+    (parent, step) => ({ site, parent, step: { ...EMPTY_STEP, ...step, key: JSON.stringify(step) } }),
+    null,
+  );
   const { origin, cue, risk = 0 } = judge.decide(lineage);
-  return { origin, cue: cue?.text ?? '', announces: risk > ANNOUNCING_RISK };
+  // A model is told to trust what has no cue.
+  const cued = cue && cue.kind !== 'tag';
+  return { origin: cued ? origin : 'developer', cue: cued ? cue.text : '', announces: risk > ANNOUNCING_RISK };
 }
 
 let requests = 0;

@@ -26,6 +26,7 @@ const MUTE_WORDS = new Set(
     'nav navbar navigation menu submenu megamenu mega dropdown toggle toggler trigger hamburger burger button buttons btn',
     'link links item list logo header footer masthead main site page search close skip label input field control select',
     'checkbox radio submit pagination prev next tooltip modal slider slide swiper slick carousel accordion tab tabs',
+    'share sharing social newsletter subscribe cookie cookies consent copyright legal cta hero login signup language',
     'elementor wpb fusion mui root data rel noopener noreferrer testid test index target href url src action controller',
   ].flatMap((words) => words.split(' ')),
 );
