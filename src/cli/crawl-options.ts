@@ -22,6 +22,16 @@ export const fetchOptions = {
   contact: { type: 'string', requiresArg: true, describe: 'A URL or e-mail address to add to the User-Agent' },
   'allow-private': { type: 'boolean', describe: 'Connect to private addresses that no seed names' },
   'retry-failed': { type: 'boolean', describe: 'Fetch again the pages that failed in earlier runs' },
+  render: { type: 'boolean', describe: 'Load pages in Chromium, running their scripts' },
+  tabs: { ...number('tabs', 1, 'Pages rendered at once [default: 4 a core]'), implies: 'render' },
+  wait: { ...number('wait', 0, 'Most seconds to wait for a rendered page to settle [default: 10]'), implies: 'render' },
+  consent: {
+    choices: ['reject', 'accept', 'ignore'],
+    requiresArg: true,
+    implies: 'render',
+    describe: 'The answer to consent banners [default: reject]',
+  },
+  screenshots: { type: 'boolean', implies: 'render', describe: 'Keep a picture of each rendered page' },
 } as const;
 
 export type FetchArguments = InferredOptionTypes<typeof fetchOptions>;
@@ -44,6 +54,9 @@ export async function crawlOptionsOf(args: FetchArguments): Promise<CrawlOptions
     userAgent: userAgent(args.contact),
     allowPrivate: args['allow-private'],
     retryFailed: args['retry-failed'],
+    render: args.render
+      ? { tabs: args.tabs, waitMs: args.wait && 1000 * args.wait, consent: args.consent, screenshots: args.screenshots }
+      : undefined,
     onNotice: say,
   };
 }

@@ -21,7 +21,7 @@ export interface HttpRequest {
   cap(response: Pick<HttpResponse, 'status' | 'headers'>): number;
 }
 
-const basic = ({ username, password }: URL): string =>
+export const basic = ({ username, password }: URL): string =>
   `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64')}`;
 
 export class HttpClient {
@@ -112,8 +112,11 @@ const proxyRefusal = () =>
 
 const SINGLE_VALUED = new Set(['content-type', 'location', 'retry-after']);
 
-const lastOrAll = (name: string, value: string | string[] = ''): string =>
-  typeof value === 'string' ? value : SINGLE_VALUED.has(name) ? value.at(-1)! : value.join(', ');
+function lastOrAll(name: string, value: string | string[] = ''): string {
+  if (typeof value === 'string') return value;
+  // Cookies hold commas.
+  return SINGLE_VALUED.has(name) ? value.at(-1)! : value.join(name === 'set-cookie' ? '\n' : ', ');
+}
 
 /** Never a slice of Node's shared pool, all of which would be copied to the labelling thread. */
 function joined(chunks: Buffer[]): Uint8Array {

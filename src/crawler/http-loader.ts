@@ -52,22 +52,24 @@ function refreshTarget(body: Body, url: URL): string | undefined {
   }
 }
 
+export async function loadDocument(client: HttpClient, url: URL, more: Record<string, string> = {}): Promise<Loaded> {
+  const response = await client.get(url, { ...PAGE_REQUEST, headers: { ...PAGE_REQUEST.headers, ...more } });
+  const { status, headers, bytes, cut } = response;
+  const loaded = loadedHead(response);
+  if (status < 300 && !mayBeHtml(response)) {
+    throw new LoadError('not_html', `The content type is ${quoted(headerOf(response, 'content-type')!)}.`, {
+      loaded,
+    });
+  }
+  if (status < 300 && cut) {
+    throw new LoadError('too_large', `The body is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`, { loaded });
+  }
+  if (cut) return loaded;
+  const body: Body = { format: 'html', headers, bytes };
+  return { ...loaded, body, location: status === 200 ? refreshTarget(body, url) : loaded.location };
+}
+
 export const httpLoader = ({ client }: { client: HttpClient }): Loader => ({
   mode: 'static',
-  async load(url) {
-    const response = await client.get(url, PAGE_REQUEST);
-    const { status, headers, bytes, cut } = response;
-    const loaded = loadedHead(response);
-    if (status < 300 && !mayBeHtml(response)) {
-      throw new LoadError('not_html', `The content type is ${quoted(headerOf(response, 'content-type')!)}.`, {
-        loaded,
-      });
-    }
-    if (status < 300 && cut) {
-      throw new LoadError('too_large', `The body is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`, { loaded });
-    }
-    if (cut) return loaded;
-    const body: Body = { format: 'html', headers, bytes };
-    return { ...loaded, body, location: status === 200 ? refreshTarget(body, url) : loaded.location };
-  },
+  load: (url) => loadDocument(client, url),
 });

@@ -29,8 +29,11 @@ export interface Loader {
   close?(): Promise<void>;
 }
 
-export type LoaderFactory = (parts: {
+export interface LoaderParts {
   client: HttpClient;
   guard: AddressGuard;
   settings: CrawlSettings;
-}) => Loader | Promise<Loader>;
+  onNotice?: (message: string) => void;
+}
+
+export type LoaderFactory = (parts: LoaderParts) => Loader | Promise<Loader>;

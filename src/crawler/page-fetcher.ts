@@ -59,6 +59,7 @@ export class PageFetcher {
   private async follow(chain: URL[], bare = false): Promise<Loaded> {
     let loaded = await (bare ? this.loadEitherScheme(chain) : this.load(chain[0]!));
     while (loaded.location !== undefined) {
+      chain.push(...(loaded.followed ?? []).map((address) => new URL(address)));
       const [from, to] = [chain.at(-1)!, URL.parse(loaded.location, chain.at(-1)!.href)];
       if (!to) throw new LoadError('http_error', `It redirects to ${quoted(loaded.location)}, which is no address.`);
       if (chain.length > MOST_REDIRECTS) {

@@ -1,3 +1,4 @@
+import { availableParallelism, totalmem } from 'node:os';
 import { UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 
@@ -20,7 +21,30 @@ export interface CrawlSettings {
   allowPrivate: boolean;
   /** Fetch again the pages that failed in earlier runs. */
   retryFailed: boolean;
+  /** Load pages in Chromium; `{}` takes the defaults. */
+  render?: Partial<RenderSettings>;
 }
+
+export interface RenderSettings {
+  /** Pages open at once. */
+  tabs: number;
+  /** The longest wait for a parsed page to settle. */
+  waitMs: number;
+  consent: 'reject' | 'accept' | 'ignore';
+  /** Also loads images and fonts. */
+  screenshots: boolean;
+  /** Chromium is replaced after this many pages. */
+  pagesPerBrowser: number;
+}
+
+/** Fills in the defaults. That of `tabs` depends on the machine. */
+export const renderSettings = (given: Partial<RenderSettings> = {}): RenderSettings => ({
+  tabs: Math.ceil(given.tabs ?? Math.min(4 * availableParallelism(), totalmem() / 2 ** 29, 32)),
+  waitMs: given.waitMs ?? 10_000,
+  consent: given.consent ?? 'reject',
+  screenshots: given.screenshots ?? false,
+  pagesPerBrowser: given.pagesPerBrowser ?? 250,
+});
 
 export const userAgent = (contact?: string): string =>
   `Mozilla/5.0 (compatible; Prismata/${VERSION}; research crawler${contact ? `; +${contact}` : ''})`;
@@ -42,6 +66,7 @@ export function crawlSettings(given: Partial<CrawlSettings>): CrawlSettings {
     userAgent: name,
     allowPrivate: given.allowPrivate ?? false,
     retryFailed: given.retryFailed ?? false,
+    render: given.render && { ...renderSettings(given.render), tabs: given.render.tabs },
   };
 }
 

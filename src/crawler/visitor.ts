@@ -19,7 +19,7 @@ import { Robots } from './robots.js';
 import { type CrawlSettings, crawlSettings, publicUrl } from './settings.js';
 
 export interface VisitorOptions extends Partial<CrawlSettings>, Pick<RecorderOptions, 'weights' | 'longestWaitMs'> {
-  /** The default loads pages over HTTP. */
+  /** The default loads pages over HTTP, or with `render` in Chromium. */
   loader?: LoaderFactory;
   /** The default is polite within this process. */
   gate?: HostGate;
@@ -59,7 +59,8 @@ export class Visitor {
     const gate = options.gate ?? new LocalGate(study);
     const guard = new AddressGuard({ allowPrivate: settings.allowPrivate, resolver: options.resolver });
     const client = new HttpClient(guard, settings);
-    const loader = await (options.loader ?? httpLoader)({ client, guard, settings });
+    const standard = settings.render ? (await import('./render/render-loader.js')).renderLoader : httpLoader;
+    const loader = await (options.loader ?? standard)({ client, guard, settings, onNotice: options.onNotice });
     let disconnected: Promise<unknown> | undefined;
     const disconnect = () => (disconnected ??= Promise.allSettled([client.close(), loader.close?.()]));
     try {

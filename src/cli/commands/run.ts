@@ -18,6 +18,10 @@ export default command(
     const onProgress = (done: number, total: number) => progress.update({ done, total });
     await labelStudy(study, { weights: args.weights, signal, onProgress });
     progress.finish();
-    printResult(args.format, await Views.with(study, { mode: 'static' }, statistics), statisticsText);
+    printResult(
+      args.format,
+      await Views.with(study, { mode: args.render ? 'rendered' : 'static' }, statistics),
+      statisticsText,
+    );
   },
 );

@@ -85,6 +85,8 @@ function targetOf(page: Page, owner: Page | Frame): Promise<Target> {
   return target;
 }
 
+export const mainTarget = (page: Page): Promise<Target> => targetOf(page, page);
+
 export const mainFrameId = async (page: Page): Promise<string> => (await targetOf(page, page)).frameId;
 
 /** Whether a frame, named as the protocol names it, lies in a page. */
