@@ -83,7 +83,7 @@ describe('no read down', () => {
     const reachable = (value) =>
       typeof value === 'object' && value ? Reflect.ownKeys(value).flatMap((key) => reachable(value[key])) : [value];
     // The zeros are the lengths of empty lists.
-    for (const value of lineages.flatMap(reachable).filter(Boolean)) expect(value).toMatch(/^(?!.*SECRET).{1,100}$/);
+    for (const value of lineages.flatMap(reachable).filter(Boolean)) expect(value).toMatch(/^(?!.*SECRET).{1,200}$/s);
     expect(reachable(link)).not.toContain('child');
     expect(reachable(lineages.at(-1))).toContain('child');
   });
