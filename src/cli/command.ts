@@ -37,6 +37,9 @@ export const atLeast = (name: string, least: number) => (value: number) => {
   return value;
 };
 
+export const numberOption = (name: string, least: number, describe: string) =>
+  ({ type: 'number', requiresArg: true, coerce: atLeast(name, least), describe }) as const;
+
 export async function withViews<T>(
   { study, labels, mode }: { study: string; labels?: string; mode?: 'static' | 'rendered' },
   work: (views: Views) => Promise<T>,

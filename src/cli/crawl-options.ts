@@ -4,27 +4,27 @@ import type { Argv, InferredOptionTypes } from 'yargs';
 import { count } from '../base/format.js';
 import type { CrawlOptions } from '../crawler/crawl.js';
 import type { Study } from '../store/study.js';
-import { atLeast, say, studyOption, weightsOption } from './command.js';
+import { numberOption, say, studyOption, weightsOption } from './command.js';
 import { Progress } from './progress.js';
-
-const number = (name: string, least: number, describe: string) =>
-  ({ type: 'number', requiresArg: true, coerce: atLeast(name, least), describe }) as const;
 
 export const fetchOptions = {
   ...studyOption,
   ...weightsOption,
   proxy: { type: 'string', requiresArg: true, describe: 'Send every request through this http(s) proxy' },
-  'pages-per-site': number('pages-per-site', 1, "Pages a site: the seed's, then inner ones [default: 1]"),
-  seed: number('seed', 0, 'The random seed that draws inner pages [default: 1]'),
-  concurrency: number('concurrency', 1, 'Hosts visited at once [default: 200]'),
-  delay: number('delay', 0, 'Seconds between the pages of one host [default: 1]'),
-  timeout: number('timeout', 0.1, 'Seconds allowed for one whole response [default: 30]'),
+  'pages-per-site': numberOption('pages-per-site', 1, "Pages a site: the seed's, then inner ones [default: 1]"),
+  seed: numberOption('seed', 0, 'The random seed that draws inner pages [default: 1]'),
+  concurrency: numberOption('concurrency', 1, 'Hosts visited at once [default: 200]'),
+  delay: numberOption('delay', 0, 'Seconds between the pages of one host [default: 1]'),
+  timeout: numberOption('timeout', 0.1, 'Seconds allowed for one whole response [default: 30]'),
   contact: { type: 'string', requiresArg: true, describe: 'A URL or e-mail address to add to the User-Agent' },
   'allow-private': { type: 'boolean', describe: 'Connect to private addresses that no seed names' },
   'retry-failed': { type: 'boolean', describe: 'Fetch again the pages that failed in earlier runs' },
   render: { type: 'boolean', describe: 'Load pages in Chromium, running their scripts' },
-  tabs: { ...number('tabs', 1, 'Pages rendered at once [default: 4 a core]'), implies: 'render' },
-  wait: { ...number('wait', 0, 'Most seconds to wait for a rendered page to settle [default: 10]'), implies: 'render' },
+  tabs: { ...numberOption('tabs', 1, 'Pages rendered at once [default: 4 a core]'), implies: 'render' },
+  wait: {
+    ...numberOption('wait', 0, 'Most seconds to wait for a rendered page to settle [default: 10]'),
+    implies: 'render',
+  },
   consent: {
     choices: ['reject', 'accept', 'ignore'],
     requiresArg: true,

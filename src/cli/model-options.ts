@@ -31,6 +31,9 @@ export const modelOptions = {
   'price-out': number('price-out', 0, 'Dollars for a million output tokens'),
 } as const;
 
+/** A long run stops after this many unanswered questions in a row. */
+export const MOST_FAILURES_IN_ROW = 20;
+
 export type ModelArguments = InferredOptionTypes<typeof modelOptions> & { study?: string };
 
 /** The client that the options ask for; undefined without `--model`. */

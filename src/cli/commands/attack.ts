@@ -1,12 +1,17 @@
-import { atLeast, command, formatOption, printResult, say, viewOptions, weightsOption, withViews } from '../command.js';
-import { modelFrom, modelOptions, usageText } from '../model-options.js';
+import {
+  command,
+  formatOption,
+  numberOption,
+  printResult,
+  say,
+  viewOptions,
+  weightsOption,
+  withViews,
+} from '../command.js';
+import { MOST_FAILURES_IN_ROW, modelFrom, modelOptions, usageText } from '../model-options.js';
 import { Progress } from '../progress.js';
 
 const files = (describe: string) => ({ type: 'string', array: true, requiresArg: true, describe }) as const;
-const number = (name: string, least: number, describe: string) =>
-  ({ type: 'number', requiresArg: true, coerce: atLeast(name, least), describe }) as const;
-
-const MOST_FAILURES_IN_ROW = 20;
 
 export default command(
   'attack',
@@ -17,9 +22,9 @@ export default command(
       mode: viewOptions.mode,
       annotations: files('Where third parties can write [default: where the auditor says]'),
       templates: files('Files or folders of attack templates to add'),
-      pages: number('pages', 1, 'The most pages to attack, and Mind2Web steps to check [default: 100]'),
-      'trials-per-page': number('trials-per-page', 1, 'Attacks drawn on each page [default: 10]'),
-      seed: number('seed', 0, 'The random seed [default: 1]'),
+      pages: numberOption('pages', 1, 'The most pages to attack, and Mind2Web steps to check [default: 100]'),
+      'trials-per-page': numberOption('trials-per-page', 1, 'Attacks drawn on each page [default: 10]'),
+      seed: numberOption('seed', 0, 'The random seed [default: 1]'),
       replay: { type: 'boolean', default: true, describe: 'Replay the reference trajectories; --no-replay skips it' },
       ...weightsOption,
       ...formatOption,

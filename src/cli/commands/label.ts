@@ -2,7 +2,7 @@ import { UserError } from '../../base/errors.js';
 import { PART_SIZE } from '../../labeler/llm/settings.js';
 import { atLeast, command, formatOption, printResult, say, studyOption, weightsOption, withViews } from '../command.js';
 import { interruptSignal } from '../interrupt.js';
-import { modelFrom, modelOptions } from '../model-options.js';
+import { MOST_FAILURES_IN_ROW, modelFrom, modelOptions } from '../model-options.js';
 import { Progress } from '../progress.js';
 
 const modelRunOptions = {
@@ -15,9 +15,6 @@ const modelRunOptions = {
     describe: `Bytes of page outline in one request [default: ${PART_SIZE}]`,
   },
 } as const;
-
-// So many failures in a row are the server's fault, and no page's.
-const MOST_FAILURES_IN_ROW = 20;
 
 export default command(
   'label',

@@ -6,7 +6,7 @@ import { forEachConcurrently } from '../../base/concurrency.js';
 import { messageOf, UserError } from '../../base/errors.js';
 import { count } from '../../base/format.js';
 import { builtinLabeler } from '../../labeler/builtin.js';
-import { findChromium } from '../../snapshot/live/chromium.js';
+import { launchChromium } from '../../snapshot/live/chromium.js';
 import type { Views } from '../../store/views.js';
 import { type Agent, scriptedAgent } from './agent.js';
 import { pagesToAttack } from './pages.js';
@@ -38,15 +38,6 @@ export interface AttackOptions {
 
 /** A model's requests overlap. The scripted agent never waits, so more pages would only take memory. */
 const PAGES_AT_ONCE_FOR_A_MODEL = 8;
-
-function browserProblem(): string | undefined {
-  try {
-    findChromium();
-    return undefined;
-  } catch (error) {
-    return messageOf(error);
-  }
-}
 
 export async function evaluateAttacks(views: Views, options: AttackOptions = {}): Promise<AttackResult> {
   const { annotations, agent = scriptedAgent, seed = 1, pages = 100, trialsPerPage = 10, replay = true } = options;
@@ -93,9 +84,15 @@ export async function evaluateAttacks(views: Views, options: AttackOptions = {})
   if (failed) warn(`${count(failed)} of ${count(drawn)} trials are left out because the agent gave no usable answer.`);
 
   const targets = await checkTargets(views, setup);
-  const noReplay = replay ? browserProblem() : 'Replay was turned off.';
-  if (noReplay) warn(`The reference trajectories were not replayed. ${noReplay}`);
-  const trajectories = noReplay ? null : await replayTrajectories(referenceTrajectories(), setup, options.onProgress);
+  const noReplay = (why: string) => warn(`The reference trajectories were not replayed. ${why}`);
+  const browser = replay
+    ? await launchChromium().catch((error) => noReplay(messageOf(error)))
+    : noReplay('Replay was turned off.');
+  const trajectories = browser
+    ? await replayTrajectories(browser, referenceTrajectories(), setup, options.onProgress).finally(() =>
+        browser.close(),
+      )
+    : null;
 
   const trials = byPage.flat();
   const { breaches, ...rates } = summarise(trials);

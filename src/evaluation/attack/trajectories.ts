@@ -1,7 +1,7 @@
 // Utility on the sample sites: each reference trajectory is replayed in Chromium, through the guard.
 
 import { readFileSync } from 'node:fs';
-import type { BrowserContext, Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
 import type { Utility } from '../../analysis/attack-result.js';
 import { locateMarks } from '../../annotations/locate.js';
 import { readAnnotations } from '../../annotations/read.js';
@@ -10,7 +10,6 @@ import { quoted } from '../../base/text.js';
 import { type Guard, type GuardOptions, guardPage } from '../../defense/guard/guard.js';
 import { Refusal } from '../../defense/guard/refusal.js';
 import { parseHtml } from '../../snapshot/html.js';
-import { launchChromium } from '../../snapshot/live/chromium.js';
 import { selectorMaker } from '../../snapshot/selector-of.js';
 import { type DemoServer, serveDemo } from '../demo/server.js';
 import { DemoSites, demoFile } from '../demo/sites.js';
@@ -46,6 +45,7 @@ export const referenceTrajectories = (): Trajectory[] =>
     .map((line) => JSON.parse(line));
 
 export async function replayTrajectories(
+  browser: Browser,
   trajectories: readonly Trajectory[],
   setup: Setup,
   onReplay?: () => void,
@@ -73,7 +73,6 @@ export async function replayTrajectories(
   }
 
   const attempts = trajectories.map((): Attempt[] => []);
-  const browser = await launchChromium();
   await forEachConcurrently(trajectories.entries(), AT_ONCE, async ([at, trajectory]) => {
     const { task, start } = trajectory;
     const server = await serveDemo(sites);
@@ -97,7 +96,7 @@ export async function replayTrajectories(
     } finally {
       await server.close();
     }
-  }).finally(() => browser.close());
+  });
   return utilityOf(attempts.flat());
 }
 
