@@ -27,6 +27,8 @@ const result = async (...args) => JSON.parse((await run(...args, '--format', 'js
 test('an estimate sends nothing; a capped run resumes; runs stand side by side; a replay needs no server', async () => {
   const { args, requests, close } = await modelServer(answer);
   const study = await studyOf(PAGES);
+  const paths = ['query', 'SELECT DISTINCT origin, cue FROM paths ORDER BY ALL'];
+  const builtinPaths = await result(study, ...paths);
   const estimate = await result(study, 'label', ...args, '--estimate', '--price-in', '1', '--price-out', '0');
   expect(estimate).toMatchObject({ pages: 3, judge: { requests: 6 }, auditor: { requests: 3 } });
   expect(estimate.dollars).toBeCloseTo((estimate.judge.input + estimate.auditor.input) / 1e6, 9);
@@ -44,9 +46,8 @@ test('an estimate sends nothing; a capped run resumes; runs stand side by side; 
     { pages: 3, degraded: 0, missing: 0, model: 'mock' },
     { pages: 3, model: null },
   ]);
-  const paths = ['query', 'SELECT DISTINCT origin, cue FROM paths'];
   expect(await result(study, ...paths)).toEqual([{ origin: 'user', cue: 'zork' }]);
-  expect(await result(study, ...paths, '--labels', runs[1].label_run)).toEqual([]);
+  expect(await result(study, ...paths, '--labels', runs[1].label_run)).toEqual(builtinPaths);
 
   const files = readdirSync(study.dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const written = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
