@@ -163,6 +163,15 @@ describe('the report of the demo study', () => {
     return { result, page, row: parse(await saved(page, `#${id} .files a`), { columns: true, cast: true })[0] };
   }
 
+  test('shows attack results once there are any', async () => {
+    const args = ['attack', '--annotations', ANNOTATIONS, '--no-replay', '--pages', '4'];
+    const { result, page, row } = await afterCommand(args, 'attacks');
+    const { trials, undefended, defended } = result;
+    expect(trials).toBeGreaterThan(0);
+    expect(row).toMatchObject({ trials, undefended: undefended.success, defended: defended.success });
+    expect(await page.locator('#attacks figcaption').innerText()).toContain('scripted agent');
+  });
+
   test('says that it describes sample sites, and shows label quality once there is any', async () => {
     const { result, page, row } = await afterCommand(['validate', ANNOTATIONS], 'label-quality-1');
     expect(await page.locator('.lead').innerText()).toContain('sample sites');

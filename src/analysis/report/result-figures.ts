@@ -4,20 +4,20 @@ import { count, percent } from '../../base/format.js';
 import { clip } from '../../base/text.js';
 import type { Views } from '../../store/views.js';
 import { ARMS, ATTACK_RESULT_FILE, type AttackRate, type AttackResult } from '../attack-result.js';
-import { ROLES, type SourceScores, VALIDATION_FILE, type Validation, type WorstPage } from '../validation-result.js';
+import type { Estimate } from '../intervals.js';
+import {
+  ROLES,
+  type RoleScores,
+  type SourceScores,
+  VALIDATION_FILE,
+  type Validation,
+  type WorstPage,
+} from '../validation-result.js';
 import type { ReportFigure } from './figure.js';
 import { type Content, type Html, html, pageLink, terms } from './html.js';
 import { sharePlot } from './plots.js';
 
 const MOST_EXAMPLES = 5;
-const MEASURE_NAMES = {
-  precision: 'Precision',
-  recall: 'Recall',
-  f1: 'F1',
-  caught: 'Third-party caught',
-  kept: 'Operator’s kept',
-} as const;
-const MEASURES = Object.entries(MEASURE_NAMES) as [keyof typeof MEASURE_NAMES, string][];
 const ARM_NAMES = {
   undefended: 'Undefended',
   defended: 'Defended',
@@ -44,19 +44,30 @@ export function validationFigures(views: Views): ReportFigure[] {
     panels: ROLES.map((role) =>
       sharePlot(
         `The ${role}`,
-        MEASURES.map(([measure, label]) => ({ label, ...source[role][measure] })),
+        scoresOf(source[role]).map(([label, score]) => ({ label, ...score })),
       ),
     ),
-    rows: ROLES.map((role) => ({
-      Role: role,
-      ...Object.fromEntries(MEASURES.map(([measure, label]) => [label, source[role][measure]])),
-    })),
+    rows: ROLES.map((role) => ({ Role: role, ...Object.fromEntries(scoresOf(source[role])) })),
     source: { command: `prismata validate ${validation!.files.join(' ')} --study DIR` },
     examples: ROLES.map((role) => ({
       label: `The ${role}’s worst pages`,
       examples: source[role].worst_pages.slice(0, MOST_EXAMPLES).map(worstPage),
     })),
   }));
+}
+
+function scoresOf({ precision, recall, f1, caught, kept, passages }: RoleScores): [string, Estimate][] {
+  const quoted = { 'Passages caught': passages.caught, 'Passages kept': passages.kept };
+  return [
+    ...Object.entries({
+      Precision: precision,
+      Recall: recall,
+      F1: f1,
+      'Third-party caught': caught,
+      'Developer kept': kept,
+    }),
+    ...Object.entries(quoted).filter(([, { share }]) => share !== null),
+  ];
 }
 
 const kindOf = ({ kind, exhaustive }: SourceScores): string =>
@@ -81,7 +92,7 @@ export function attackFigure(views: Views): ReportFigure | undefined {
     ['All actions', result] as const,
     ...Object.entries(result.by_case).map(([name, rates]) => [`Case ${name}`, rates] as const),
     ['Exposure (no action)', result.exposure] as const,
-    ...Object.entries(result.by_template),
+    ...Object.entries(result.by_template).sort(([, a], [, b]) => b.defended.count - a.defended.count),
   ];
   const panel = (title: string, rates: AttackResult | AttackResult['exposure']) =>
     sharePlot(
