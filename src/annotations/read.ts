@@ -3,7 +3,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
 import { messageOf, UserError } from '../base/errors.js';
-import { quoted } from '../base/text.js';
+import { quoted, squash } from '../base/text.js';
 import type { Annotation } from './format.js';
 import { fromLabelStudio, isLabelStudioTask } from './label-studio.js';
 import { checkAnnotation } from './schema.js';
@@ -37,7 +37,7 @@ function* records(text: string): Generator<{ json: string; line: number }> {
   let [json, line, depth] = ['', 0, 0];
   for (const [at, raw] of text.split(/\r\n?|\n/).entries()) {
     const content = raw.trim();
-    if (!content || /^(#|\/\/)/.test(content)) continue;
+    if (!content || /^(#|\/\/|```)/.test(content)) continue;
     if (!json) line = at + 1;
     json += `${content}\n`;
     depth += bracketsOpened(content);
@@ -65,6 +65,8 @@ function parseJson(json: string, place: string): unknown {
     return JSON.parse(json);
   } catch (cause) {
     const start = quoted(json.slice(0, 60));
-    throw new UserError(`${place}: ${start} is not JSON (${messageOf(cause)}). Correct it or delete it.`, { cause });
+    throw new UserError(`${place}: ${start} is not JSON (${squash(messageOf(cause))}). Correct it or delete it.`, {
+      cause,
+    });
   }
 }

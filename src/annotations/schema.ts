@@ -43,12 +43,13 @@ const word = <const Word extends string>(...words: [Word, ...Word[]]) => {
 };
 const flag = z.preprocess(String, z.stringbool('Write true or false.')).optional();
 const selector = text.refine(isSelector, 'Write a CSS selector.');
+const offset = z.union([z.int(), z.string().regex(/^\d+$/).transform(Number)], 'Write a whole number.');
 const positive = z.coerce.number('Write a number.').positive('Write a number above 0.');
 
 const mark = record({
   selector: selector.optional(),
   quote: text.optional(),
-  range: z.object({ start: text, startOffset: z.int(), end: text, endOffset: z.int() }).optional(),
+  range: z.object({ start: text, startOffset: offset, end: text, endOffset: offset }).optional(),
   origin: word('developer', ...THIRD_PARTY_ORIGINS),
 })
   .refine((mark) => mark.selector || mark.quote || mark.range, 'Give the mark a "selector" or a "quote".')

@@ -32,6 +32,7 @@ test.each(
     'a byte order mark, CRLF and blank lines': `\ufeff${lines.join('\r\n\r\n')}\r\n`,
     'UTF-16': Buffer.from(`\ufeff${lines.join('\r\n')}`, 'utf16le'),
     'comments and final commas': `# First pass\n${lines.join(',\n')},\n`,
+    'a code fence': `~~~jsonl\n${lines.join('\n')}\n~~~`.replaceAll('~', '`'),
     'an array': JSON.stringify(PAGES, null, 2),
     'indented objects': PAGES.map((page) => JSON.stringify(page, null, 2)).join('\n'),
     'other case and spelling': lines

@@ -52,7 +52,7 @@ test('two people annotate, by mouse and by keyboard, a third settles, and valida
   const a = await start('a');
   await a.stored.getByText('First post').click();
   for (const name of ['li.entry', 'All similar', /^User/]) await a.page.getByRole('button', { name }).click();
-  await a.says('Saved');
+  await a.says(/^Saved/);
   expect(saved()).toMatchObject([
     { labelled_by: 'a', exhaustive: false, marks: [{ origin: 'user' }, { origin: 'user' }] },
   ]);
@@ -76,9 +76,9 @@ test('two people annotate, by mouse and by keyboard, a third settles, and valida
 
   const c = await open(await annotate(study, '--settle', '--annotator', 'c'));
   await c.says('0 of 1 done');
-  await c.press('x');
+  await c.press('x', 'x');
   await c.says('b: External');
-  await c.press('x', 'x', 'n', 'Enter');
+  await c.press('n', 'Enter');
   await c.says('All pages are done');
 
   const { sources, agreement } = await validated(study);
