@@ -1,6 +1,7 @@
 export * from './attack-result.js';
 export { type Comparison, compare } from './compare.js';
 export { comparisonText } from './compare-text.js';
+export { type Corrected, correctedStatistics } from './corrected.js';
 export { type ExportOptions, exportStudy } from './export.js';
 export { type Estimate, estimateShare } from './intervals.js';
 export { PAPER } from './paper.js';

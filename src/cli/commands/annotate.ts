@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { atLeast, command, say, viewOptions, withViews } from '../command.js';
+import { defenseFrom, defenseOptions } from '../defense-options.js';
 
 export default command(
   'annotate',
@@ -36,6 +37,7 @@ export default command(
           coerce: atLeast('port', 0),
           describe: 'The port on 127.0.0.1 [default: a free one]',
         },
+        ...defenseOptions,
       })
       .conflicts('settle', ['review', 'page']),
   async (args) => {
@@ -44,10 +46,11 @@ export default command(
     const mode = args.review ? 'review' : args.settle ? 'settle' : 'annotate';
     // A sample that was begun goes on as it was drawn, even if the study has been labelled again.
     const begun = args.review ? undefined : savedAnswers(out).find(({ sample }) => sample)?.sample;
+    const defense = args.review ? await defenseFrom(args) : undefined;
     await withViews({ ...args, labels: args.labels ?? begun?.label_run }, async (views) => {
       const { pages: size, seed = begun?.seed ?? 1, page: only, annotator } = args;
       const server = await serveAnnotationPage(
-        await Workbench.open(views, { mode, out, size, seed, only, annotator }),
+        await Workbench.open(views, { mode, out, size, seed, only, annotator, defense }),
         args.port,
       );
       process.stdout.write(`${server.url}\n`);
