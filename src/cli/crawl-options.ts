@@ -2,6 +2,7 @@
 
 import type { Argv, InferredOptionTypes } from 'yargs';
 import { count } from '../base/format.js';
+import { printable } from '../base/text.js';
 import type { CrawlOptions } from '../crawler/crawl.js';
 import type { Study } from '../store/study.js';
 import { numberOption, say, studyOption, weightsOption } from './command.js';
@@ -34,6 +35,10 @@ export const fetchOptions = {
   screenshots: { type: 'boolean', implies: 'render', describe: 'Keep a picture of each rendered page' },
 } as const;
 
+export const queueOption = {
+  queue: { type: 'string', requiresArg: true, describe: 'Hand the sites to workers through the Redis at this address' },
+} as const;
+
 export type FetchArguments = InferredOptionTypes<typeof fetchOptions>;
 
 export const crawlArguments = (yargs: Argv) =>
@@ -63,7 +68,7 @@ export async function crawlOptionsOf(args: FetchArguments): Promise<CrawlOptions
 
 export async function crawlSeeds(
   command: string,
-  args: FetchArguments & { seeds?: string },
+  args: FetchArguments & { seeds?: string; queue?: string },
   signal: AbortSignal,
 ): Promise<Study> {
   const [{ DEFAULT_SEEDS, readSeeds }, { crawl }, { Study }] = await Promise.all([
@@ -77,10 +82,20 @@ export async function crawlSeeds(
 
   const study = Study.openOrCreate(args.study);
   const progress = new Progress('seeds');
-  const options = { ...(await crawlOptionsOf(args)), command, provenance: { list }, signal };
-  const { total } = await crawl(study, seeds, { ...options, onProgress: progress.update }).finally(() =>
-    progress.finish(),
-  );
+  const options = {
+    ...(await crawlOptionsOf(args)),
+    command,
+    provenance: { list },
+    signal,
+    onProgress: progress.update,
+  };
+  const { queue } = args;
+  const crawling: Promise<{ total: number; unmerged?: string[] }> =
+    queue === undefined
+      ? crawl(study, seeds, options)
+      : (await import('../crawler/queue/coordinator.js')).crawlOnQueue(study, seeds, { ...options, queue });
+  const { total, unmerged = [] } = await crawling.finally(() => progress.finish());
+  for (const place of unmerged) say(`Pages lie in ${printable(place)}. Bring them in with \`prismata merge\`.`);
   if (total < seeds.length) say(`${count(seeds.length - total)} of ${count(seeds.length)} seeds were already done.`);
   return study;
 }

@@ -14,6 +14,7 @@ import exportTables from './commands/export.js';
 import importCommand from './commands/import.js';
 import label from './commands/label.js';
 import mcp from './commands/mcp.js';
+import merge from './commands/merge.js';
 import outline from './commands/outline.js';
 import query from './commands/query.js';
 import report from './commands/report.js';
@@ -23,12 +24,15 @@ import stats from './commands/stats.js';
 import status from './commands/status.js';
 import validate from './commands/validate.js';
 import verify from './commands/verify.js';
+import worker from './commands/worker.js';
 import { INTERRUPTED } from './interrupt.js';
 
 const COMMANDS = [
   demo,
   run,
   crawl,
+  worker,
+  merge,
   importCommand,
   seeds,
   status,

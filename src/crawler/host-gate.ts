@@ -24,7 +24,7 @@ export async function restUntil(time: number, signal: AbortSignal): Promise<void
   while (Date.now() < time) await sleep(time - Date.now(), undefined, { signal });
 }
 
-interface Pause {
+export interface Pause {
   host: string;
   until: number;
 }

@@ -1,0 +1,79 @@
+// One worker beside three, against slow loopback sites: node bench/workers.mjs [SITES]
+// Each worker is capped in concurrency, as a machine is by its line, so this times the queue and not the processor.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { table } from '../dist/base/format.js';
+import { crawlOnQueue } from '../dist/crawler/queue/index.js';
+import { Study, Views } from '../dist/store/index.js';
+
+const SITES = Number(process.argv[2] ?? 360);
+const [LATENCY_MS, CONCURRENCY, GOAL] = [1000, 8, 2.5];
+const BIN = join(import.meta.dirname, '../dist/cli/main.js');
+
+const scratch = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
+const children = [];
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});
+
+function start(command, args, readyWords) {
+  const child = spawn(command, args);
+  children.push(child);
+  return new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (chunk) => chunk.includes(readyWords) && resolve(child));
+    }
+    child.on('error', reject).on('exit', () => reject(new Error(`${command} ended early.`)));
+  });
+}
+
+async function listening(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server.unref().address().port;
+}
+
+const sites = createServer(({ url }, response) => {
+  if (url.endsWith('/robots.txt')) return response.writeHead(404).end();
+  const page = `<h1>${url}</h1><ol class="comment-list">${'<li class="comment">Good point</li>'.repeat(50)}</ol>`;
+  setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end(page), LATENCY_MS);
+});
+const proxy = `http://127.0.0.1:${await listening(sites)}`;
+const probe = createServer();
+const port = await listening(probe);
+await once(probe.close(), 'close');
+await start('redis-server', ['--bind', '127.0.0.1', '--port', port, '--save', '', '--dir', scratch], 'Ready to accept');
+const queue = `redis://127.0.0.1:${port}`;
+
+/** From the coordinator's start to its end, with the workers already waiting. */
+async function secondsWith(workers) {
+  const study = Study.openOrCreate(join(scratch, `study-${workers}`));
+  const args = [BIN, 'worker', '--queue', queue, '--study', study.dir, '--proxy', proxy, '--concurrency', CONCURRENCY];
+  const running = await Promise.all(Array.from({ length: workers }, () => start('node', args, 'Waiting for jobs')));
+  const seeds = Array.from({ length: SITES }, (_, n) => ({ url: `http://site${n}.test/` }));
+  const began = performance.now();
+  await crawlOnQueue(study, seeds, { queue, proxy });
+  const seconds = (performance.now() - began) / 1000;
+  await Promise.all(running.map((worker) => worker.kill() && once(worker, 'exit')));
+  const stored = await Views.with(study, {}, (views) => views.rows("SELECT url FROM pages WHERE outcome = 'ok'"));
+  if (stored.length !== SITES) throw new Error(`${stored.length} of ${SITES} pages were stored.`);
+  return seconds;
+}
+
+const [one, three] = [await secondsWith(1), await secondsWith(3)];
+const row = (workers, seconds) => [
+  workers,
+  seconds.toFixed(1),
+  (SITES / seconds).toFixed(1),
+  (one / seconds).toFixed(2),
+];
+console.log(
+  `${SITES} sites that answer in ${LATENCY_MS} ms, ${CONCURRENCY} at once a worker. The goal is ${GOAL} times.`,
+);
+console.log(table(['workers', 'seconds', 'pages a second', 'times one worker'], [row('1', one), row('3', three)]));
+process.exit(one / three >= GOAL ? 0 : 1);

@@ -1,0 +1,76 @@
+// What travels through the queue, and how a list is cut into jobs.
+
+import { digest } from '../../base/digest.js';
+import { groupBy } from '../../base/group.js';
+import type { Seed } from '../../seeds/seed.js';
+import { siteOf } from '../../snapshot/site.js';
+import type { Outcome } from '../../store/capture.js';
+import { groupByHost } from '../crawl.js';
+import type { CrawlSettings } from '../settings.js';
+
+export const QUEUE_NAME = 'jobs';
+export const KEY_PREFIX = 'prismata';
+
+const MOST_SEEDS_A_JOB = 50;
+
+/** The coordinator's part of every job. It holds no secret. */
+export interface Order {
+  /** Stands for the coordinator's study and the settings, so it is the same when a command is run again. */
+  crawl: string;
+  /** New each time that a coordinator starts. */
+  start: string;
+  settings: Omit<CrawlSettings, 'proxy'>;
+  /** A proxy's address can hold a password, so each worker is given its own. */
+  proxied: boolean;
+  labelRun: string;
+  provenance?: Record<string, unknown>;
+}
+
+export interface Batch {
+  seeds: Seed[];
+  /** The site's other seeds, which are done, and are never drawn as inner pages. */
+  others?: Seed[];
+}
+
+export interface CrawlJob extends Batch {
+  order: Order;
+}
+
+/** A worker's word that a job's pages are on disk. */
+export interface Receipt {
+  /** The worker's run, and the machine and folder that hold it. */
+  run: string;
+  place: string;
+  /** Seeds whose pages were all `ok`, and the others. One that its host put off is in neither list, and stays due. */
+  ok: string[];
+  failed: string[];
+  /** Pages recorded, inner ones included. */
+  outcomes: Partial<Record<Outcome, number>>;
+}
+
+/** A job that is handed out again while Redis still has it is not doubled. */
+export const jobIdOf = ({ crawl }: Order, { seeds }: Batch): string =>
+  `job-${digest(crawl, seeds.map(({ url }) => url).join('\n'))}`;
+
+/** Batches that are handed out one after another, so that a long host never fills the workers' slots. */
+export type Lane = Iterator<Batch, undefined>;
+
+export function* lanesOf(
+  seeds: readonly Seed[],
+  isPending: (seed: Seed) => boolean,
+  pagesPerSite: number,
+): Generator<Lane, undefined> {
+  if (pagesPerSite === 1) {
+    for (const ofOneHost of groupByHost(seeds.filter(isPending))) yield batchesOf(ofOneHost);
+    return;
+  }
+  // The seeds of a site share its budget of inner pages, so one worker gets them all.
+  for (const ofOneSite of groupBy(seeds, ({ url }) => siteOf(url)).values()) {
+    const batch = { seeds: ofOneSite.filter(isPending), others: ofOneSite.filter((seed) => !isPending(seed)) };
+    if (batch.seeds.length) yield [batch].values();
+  }
+}
+
+function* batchesOf(seeds: Seed[]): Lane {
+  for (let at = 0; at < seeds.length; at += MOST_SEEDS_A_JOB) yield { seeds: seeds.slice(at, at + MOST_SEEDS_A_JOB) };
+}

@@ -1,0 +1,67 @@
+// A worker's work for one coordinator: a Visitor under that coordinator's settings.
+
+import { forEachConcurrently } from '../../base/concurrency.js';
+import { UserError } from '../../base/errors.js';
+import { builtinLabeler } from '../../labeler/builtin.js';
+import type { Study } from '../../store/study.js';
+import { groupByHost } from '../crawl.js';
+import { renderSettings } from '../settings.js';
+import { Visitor, type VisitorOptions } from '../visitor.js';
+import type { Batch, Order, Receipt } from './jobs.js';
+import { placeOf } from './lead.js';
+
+/** What belongs to the worker's machine. The other settings come with each job. */
+export interface ShiftOptions
+  extends Pick<VisitorOptions, 'proxy' | 'weights' | 'concurrency' | 'loader' | 'resolver' | 'signal' | 'onNotice'> {
+  /** Pages rendered at once. */
+  tabs?: number;
+}
+
+/** More would only wait for a tab, while other workers may be idle. */
+const JOBS_A_TAB = 4;
+const HOSTS_OF_A_JOB_AT_ONCE = 8;
+
+export class Shift {
+  private constructor(
+    readonly visitor: Visitor,
+    private readonly place: string,
+  ) {}
+
+  static async open(study: Study, order: Order, options: ShiftOptions & Pick<VisitorOptions, 'gate'>): Promise<Shift> {
+    if (order.proxied && !options.proxy) {
+      throw new UserError('The crawl goes through a proxy, and this worker has none. Start it with --proxy.');
+    }
+    const labelRun = builtinLabeler(options.weights).name;
+    if (labelRun !== order.labelRun) {
+      throw new UserError(
+        `The crawl labels with ${order.labelRun}, and this worker with ${labelRun}. Give both the same version and --weights.`,
+      );
+    }
+    const { settings, provenance } = order;
+    const render =
+      settings.render && renderSettings({ ...settings.render, tabs: options.tabs ?? settings.render.tabs });
+    const concurrency = options.concurrency ?? Math.min(settings.concurrency, JOBS_A_TAB * (render?.tabs ?? Infinity));
+    const all = { ...settings, ...options, render, concurrency, provenance, command: 'worker' };
+    return new Shift(await Visitor.open(study, all), placeOf(study));
+  }
+
+  /** Resolves once the pages are labelled. `committed` gives the receipt when the last of them is on disk. */
+  async visit({ seeds, others = [] }: Batch): Promise<{ committed: Promise<Receipt> }> {
+    const { visitor, place } = this;
+    const receipt: Receipt = { run: visitor.recorder.run.id, place, ok: [], failed: [], outcomes: {} };
+    const commits = new Set<Promise<void>>();
+    for (const seed of [...seeds, ...others]) visitor.expect(seed);
+    await forEachConcurrently(groupByHost(seeds), HOSTS_OF_A_JOB_AT_ONCE, async (ofOneHost) => {
+      for (const seed of ofOneHost) {
+        const pages = await visitor.visit(seed);
+        for (const { outcome, committed } of pages) {
+          receipt.outcomes[outcome] = (receipt.outcomes[outcome] ?? 0) + 1;
+          commits.add(committed);
+        }
+        if (pages.some(({ outcome }) => outcome === 'rate_limited')) continue;
+        receipt[pages.length && pages.every(({ outcome }) => outcome === 'ok') ? 'ok' : 'failed'].push(seed.url);
+      }
+    });
+    return { committed: Promise.all(commits).then(() => receipt) };
+  }
+}
