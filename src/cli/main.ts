@@ -22,6 +22,7 @@ import run from './commands/run.js';
 import seeds from './commands/seeds.js';
 import stats from './commands/stats.js';
 import status from './commands/status.js';
+import train from './commands/train.js';
 import validate from './commands/validate.js';
 import verify from './commands/verify.js';
 import worker from './commands/worker.js';
@@ -44,6 +45,7 @@ const COMMANDS = [
   compare,
   report,
   validate,
+  train,
   annotate,
   confine,
   attack,

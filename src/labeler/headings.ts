@@ -4,7 +4,7 @@ import { attribute, type ElementNode, isUnread } from '../snapshot/model.js';
 import type { Locks } from './labeler.js';
 import { phrase } from './lineage.js';
 
-export interface OpenHeading {
+interface OpenHeading {
   readonly level: number;
   readonly text: string;
 }
@@ -13,6 +13,25 @@ export interface OpenHeading {
 const BAR_MOST_ELEMENTS = 24;
 const BAR_LONGEST_TEXT = 120;
 const CAPTION_LEVEL = 7;
+const MOST_HEADINGS = 6;
+const NONE: readonly never[] = [];
+
+/** Call the returned function in document order, with `locks` filled in for all earlier elements. */
+export function headingReader(
+  locks: Locks,
+  heeds: (heading: string) => boolean,
+): (element: ElementNode) => readonly string[] {
+  const lastChild = new Array<ElementNode | undefined>(locks.length).fill(undefined);
+  const openIn = new Array<readonly OpenHeading[]>(locks.length).fill(NONE);
+  return (element) => {
+    if (!element.parent) return NONE;
+    const { index } = element.parent;
+    const sibling = lastChild[index];
+    lastChild[index] = element;
+    if (sibling && !locks[sibling.index]) openIn[index] = openAfter(sibling, openIn[index]!, locks, heeds);
+    return openIn[index]!.length ? closedBy(headingLevel(element), openIn[index]!).map(({ text }) => text) : NONE;
+  };
+}
 
 export function headingLevel(element: ElementNode): number | undefined {
   const { tag } = element;
@@ -22,19 +41,25 @@ export function headingLevel(element: ElementNode): number | undefined {
 }
 
 /** A heading ends the sections of its own level and below. */
-export function closedBy(level: number | undefined, open: readonly OpenHeading[]): readonly OpenHeading[] {
+function closedBy(level: number | undefined, open: readonly OpenHeading[]): readonly OpenHeading[] {
   return level === undefined || !open.length ? open : open.filter((heading) => heading.level < level);
 }
 
-/** The headings open after `sibling`, whose whole subtree has been judged. */
-export function openAfter(sibling: ElementNode, open: readonly OpenHeading[], locks: Locks): readonly OpenHeading[] {
-  if (locks[sibling.index]) return open;
-  const heading = headingLevel(sibling) ? sibling : headingOfBar(sibling, locks);
-  if (!heading) return open;
-  const level = headingLevel(heading)!;
+/** The headings open after a trusted `sibling`, whose whole subtree has been judged. */
+function openAfter(
+  sibling: ElementNode,
+  open: readonly OpenHeading[],
+  locks: Locks,
+  heeds: (heading: string) => boolean,
+): readonly OpenHeading[] {
+  const level = headingLevel(sibling);
   // Only a true sibling ends a section: a heading inside an entry may be a third party's.
-  const kept = heading === sibling ? closedBy(level, open) : open.filter((other) => other.level !== level + 0.5);
-  return [...kept, { level: heading === sibling ? level : level + 0.5, text: phrase(unlockedText(heading, locks)) }];
+  const kept = closedBy(level, open);
+  const heading = level ? sibling : headingOfBar(sibling, locks);
+  if (!heading || kept.length === MOST_HEADINGS) return kept;
+  const text = phrase(unlockedText(heading, locks));
+  const isNew = text && heeds(text) && !kept.some((other) => other.text === text);
+  return isNew ? [...kept, { level: headingLevel(heading)!, text }] : kept;
 }
 
 function headingOfBar(bar: ElementNode, locks: Locks): ElementNode | undefined {

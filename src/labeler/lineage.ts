@@ -20,6 +20,8 @@ export interface Step {
   readonly frame: string;
   /** The open headings among its earlier siblings, outermost first. */
   readonly headings: readonly string[];
+  /** All of the above in one string: equal for two steps only if they show the same. */
+  readonly key: string;
 }
 
 export interface Lineage {
@@ -36,30 +38,23 @@ const NO_HEADINGS: readonly string[] = Object.freeze([]);
 
 // Publishing systems build these class names from tags and user names, which third parties choose.
 const BORROWED_NAME = /^(comment-author|(?:product_|topic-)?(?:tag|cat|category)|author)-(?!name$|link$|info$|bio$).*/;
+const PLAIN_NAME = /^[a-z]{0,30}$/i;
 const COMPONENT_HOOK =
   /^data-(test|testid|test-id|testing-id|test-selector|qa|cy|e2e|hook|component|component-name|component-type|module|role|type|widget|widget-type|automation-id)$/;
 
 function names(list: string): string {
-  const shown: string[] = [];
-  for (const name of list.slice(0, LONGEST_READ).split(/\s+/)) {
-    if (!name || shown.length === MOST_NAMES) continue;
-    shown.push(name.slice(0, LONGEST_NAME).replace(BORROWED_NAME, '$1-').replace(/\d+/g, '0'));
-  }
-  return shown.join(' ');
+  if (PLAIN_NAME.test(list)) return list;
+  const all = list.slice(0, LONGEST_READ).match(/\S+/g) ?? [];
+  const shown = all.slice(0, MOST_NAMES).map((name) => name.slice(0, LONGEST_NAME).replace(BORROWED_NAME, '$1-'));
+  return shown.join(' ').replace(/\d+/g, '0');
 }
 
 export const phrase = (text: string): string =>
   squash(text.slice(0, LONGEST_READ)).slice(0, LONGEST_PHRASE).toWellFormed().replace(/\d+/g, '0');
 
-/** Returns the function that reads steps on one page. */
+/** Returns the function that reads steps on one page. Elements that are written alike get the same object. */
 export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: ElementNode) => Step {
-  const known = new Map<string, string>([['', '']]);
-  function shown(list: string): string {
-    let result = known.get(list);
-    if (result === undefined) known.set(list, (result = names(list)));
-    return result;
-  }
-
+  const known = new Map<string, Step>();
   return (element) => {
     let id = '';
     let classes = '';
@@ -71,7 +66,7 @@ export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: Elem
       if (name === 'class') classes = value;
       else if (name === 'id') id = value;
       else if (name === 'role') role = value;
-      else if (name === 'aria-label') label = phrase(value);
+      else if (name === 'aria-label') label = value;
       else if (name === 'itemprop' || name === 'property') microdata += ` ${value}`;
       else if (name === 'itemtype' || name === 'typeof') microdata += ` ${value.slice(value.lastIndexOf('/') + 1)}`;
       else if (name === 'rel') hooks += ` rel=${value.replace(/\s+/g, ',')}`;
@@ -79,25 +74,42 @@ export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: Elem
         hooks += COMPONENT_HOOK.test(name) ? ` ${name}=${value.replace(/\s+/g, '-')}` : ` ${name}`;
       }
     }
-    return {
-      tag: element.tag.slice(0, LONGEST_NAME),
-      id: shown(id),
-      class: shown(classes),
-      role: shown(role),
-      label,
-      microdata: shown(microdata),
-      hooks: shown(hooks),
-      frame: (isFrame(element) && foreignSite(element, page)) || '',
-      headings: NO_HEADINGS,
-    };
+    const frame = (isFrame(element) && foreignSite(element, page)) || '';
+    const rest = id || role || label || microdata || hooks || frame;
+    const plain = classes ? `${element.tag}\0${classes}` : element.tag;
+    const written = rest ? `${plain}\0\0${id}\0${role}\0${label}\0${microdata}\0${hooks}\0${frame}` : plain;
+    let step = known.get(written);
+    if (!step) {
+      step = {
+        tag: element.tag.slice(0, LONGEST_NAME),
+        id: names(id),
+        class: names(classes),
+        role: names(role),
+        label: label && phrase(label),
+        microdata: names(microdata),
+        hooks: names(hooks),
+        frame,
+        headings: NO_HEADINGS,
+        key: '',
+      };
+      const key = [step.tag, step.id, step.class, step.role, step.label, step.microdata, step.hooks, frame].join('\n');
+      known.set(written, Object.assign(step, { key }));
+    }
+    return step;
   };
 }
 
-/** Equal for two steps only if they show the same. No field can hold a line break. */
-export function stepKey(step: Step): string {
-  const key = `${step.tag}\n${step.id}\n${step.class}\n${step.role}\n${step.label}\n${step.microdata}\n${step.hooks}\n${step.frame}`;
-  return step.headings.length ? `${key}\n${step.headings.join('\n')}` : key;
+const stepsByPage = new WeakMap<Snapshot, Step[]>();
+
+/** Every element's step, read once for judge and auditor. */
+export function pageSteps(snapshot: Snapshot): readonly Step[] {
+  let steps = stepsByPage.get(snapshot);
+  if (!steps) stepsByPage.set(snapshot, (steps = snapshot.elements.map(stepReader(snapshot))));
+  return steps;
 }
+
+export const afterHeadings = (step: Step, headings: readonly string[]): Step =>
+  headings.length ? { ...step, headings, key: `${step.key}\n${headings.join('\n')}` } : step;
 
 /** From the root down. */
 export function stepsOf(lineage: Lineage): Step[] {

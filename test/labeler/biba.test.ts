@@ -152,8 +152,8 @@ describe('headings', () => {
     'a section goes on past a heading inside an unlocked entry',
     staysOpen('<h2>Reviews</h2><div><h2>Staff</h2></div>'),
   );
-  test.fails("a title bar's section does too", staysOpen(`${BAR}<div><h2>Staff</h2></div>`));
-  test.fails('a section goes on past a locked heading', async () => {
+  test("a title bar's section does too", staysOpen(`${BAR}<div><h2>Staff</h2></div>`));
+  test('a section goes on past a locked heading', async () => {
     expect((await judged('<h2>Reviews</h2><h2 class=theirs>Staff</h2><p>it', byHeading)).origins.it).toBe('user');
   });
 
@@ -191,7 +191,7 @@ describe('the cache', () => {
     expect((await judged('a', byClass, { cache })).origins.a).toBe('developer');
   });
 
-  test.fails('keeps no error', async () => {
+  test('keeps no error', async () => {
     const cache = new LineageCache();
     await expect(judged('a', () => Promise.reject(new Error('Down')), { cache })).rejects.toThrow('Down');
     expect((await judged('a', byClass, { cache })).origins.a).toBe('developer');

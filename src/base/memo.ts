@@ -1,0 +1,15 @@
+/** Remembers results by their string. It forgets them all at `most`, since a key can keep a whole page's text alive. */
+export function memoized<T extends object | number | null>(
+  compute: (key: string) => T,
+  most = 20_000,
+): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      if (known.size >= most) known.clear();
+      known.set(key, (value = compute(key)));
+    }
+    return value;
+  };
+}

@@ -1,0 +1,53 @@
+import { writeFileSync } from 'node:fs';
+import { count, percent, table } from '../../base/format.js';
+import { command, formatOption, printResult, say, viewOptions, withViews } from '../command.js';
+
+export default command(
+  'train <annotations..>',
+  'Train the judge and the auditor on annotated pages of a study, and cross-validate them by site',
+  (yargs) =>
+    yargs
+      .positional('annotations', {
+        type: 'string',
+        array: true,
+        demandOption: true,
+        describe: 'Files of exhaustive annotations',
+      })
+      .options({
+        ...viewOptions,
+        out: {
+          type: 'string',
+          demandOption: true,
+          requiresArg: true,
+          describe: 'The weights file to write, for --weights',
+        },
+        seed: {
+          type: 'number',
+          default: 1,
+          requiresArg: true,
+          describe: 'The same seed and pages give the same weights',
+        },
+        ...formatOption,
+      }),
+  async (args) => {
+    const { trainOnStudy } = await import('../../evaluation/train-on-study.js');
+    const { encodeWeights } = await import('../../labeler/models/weights.js');
+    const training = await withViews(args, (views) =>
+      trainOnStudy(views, args.annotations, { seed: args.seed, onProgress: say }),
+    );
+    writeFileSync(args.out, encodeWeights(training.weights));
+    const { pages, sites, folds, cross_validation, left_out } = training;
+    printResult(args.format, { pages, sites, folds, left_out, cross_validation }, () => {
+      const rows = Object.entries(cross_validation).map(([role, { precision, recall, f1, caught, kept }]) => [
+        role.replaceAll('_', ' '),
+        ...[precision, recall, f1].map((score) => score.toFixed(3)),
+        ...[caught, kept].map(percent),
+      ]);
+      return [
+        `Trained on ${count(pages)} pages of ${count(sites)} sites. Left out: ${count(left_out.not_in_study)} not in the study, ${count(left_out.not_exhaustive)} not exhaustive.`,
+        `Cross-validation in ${folds} folds, split by site:\n`,
+        table(['', 'precision', 'recall', 'F1', 'caught', 'kept'], rows),
+      ].join('\n');
+    });
+  },
+);

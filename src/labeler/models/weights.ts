@@ -1,0 +1,57 @@
+// The trained models and their file.
+
+import { readFileSync } from 'node:fs';
+import { deserialize, serialize } from 'node:v8';
+import type { ThirdPartyOrigin } from '../../annotations/origin.js';
+import { digest } from '../../base/digest.js';
+import { messageOf, UserError } from '../../base/errors.js';
+import { probability, type Trees } from './trees.js';
+
+/** Log-odds that a token goes with third-party content, by the token's hash. */
+export type Scores = ReadonlyMap<number, number>;
+
+export interface Vocabulary {
+  /** For a name: that an element with it holds nothing but third-party text. */
+  readonly whole: Scores;
+  /** For a name: that a given character below it is a third party's. */
+  readonly part: Scores;
+  /** For a word of text. */
+  readonly words: Scores;
+}
+
+export interface Classifier {
+  readonly untrusted: Trees;
+  /** Among the untrusted. */
+  readonly external: Trees;
+  /** Among the untrusted that are not external. */
+  readonly hosted: Trees;
+}
+
+export interface Weights {
+  readonly vocabulary: Vocabulary;
+  readonly judge: Classifier;
+  readonly auditor: Classifier;
+}
+
+export function originOf({ external, hosted }: Classifier, row: Float32Array): ThirdPartyOrigin {
+  return probability(external, row) > 0.5 ? 'external' : probability(hosted, row) > 0.5 ? 'hosted' : 'user';
+}
+
+/** Raise it with any change to features or rules: older weights then no longer fit, and label runs get a new name. */
+const FEATURES_VERSION = 1;
+
+// V8's format keeps typed arrays and maps as they are, loads in milliseconds, and is backward compatible.
+export const encodeWeights = (weights: Weights): Uint8Array => serialize({ version: FEATURES_VERSION, ...weights });
+
+export function readWeights(file: string): Weights & { id: string } {
+  try {
+    const bytes = readFileSync(file);
+    const { version, ...weights } = deserialize(bytes);
+    if (version !== FEATURES_VERSION) throw new Error('they are for another version of Prismata');
+    return { ...weights, id: digest(bytes).slice(0, 8) };
+  } catch (cause) {
+    throw new UserError(`Cannot read the weights in ${file}: ${messageOf(cause)}. Make them with \`prismata train\`.`, {
+      cause,
+    });
+  }
+}

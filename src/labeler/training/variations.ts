@@ -1,0 +1,53 @@
+// Variations on a real page that teach what the real pages show too seldom.
+
+import { locateMarks } from '../../annotations/locate.js';
+import type { Random } from '../../base/random.js';
+import { buildSnapshot } from '../../snapshot/build.js';
+import type { ElementNode, Snapshot } from '../../snapshot/model.js';
+import { selectorMaker } from '../../snapshot/selector-of.js';
+import { tokenOf } from '../cues/names.js';
+import { PLATFORMS } from '../cues/platforms.js';
+import { type LabelledPage, labelledPage } from './labelled-page.js';
+
+const CUE_ATTRIBUTE = /^(id|role|rel|aria-label|itemprop|itemtype|property|typeof|data-.*)$/;
+
+/**
+ * Strips a page, in place, of every attribute that could be a cue, and makes its class names meaningless. The auditor
+ * learns from such pages to find content by text and repetition alone.
+ */
+export function withoutCues(snapshot: Snapshot): Snapshot {
+  for (const { attributes } of snapshot.elements) {
+    const kept = attributes.filter(({ name }) => !CUE_ATTRIBUTE.test(name));
+    const hashed = kept.map(({ name, value }) => ({
+      name,
+      value: name === 'class' ? value.replace(/\S+/g, meaningless) : value,
+    }));
+    attributes.splice(0, attributes.length, ...hashed);
+  }
+  return buildSnapshot(snapshot.root, snapshot, snapshot.mode);
+}
+
+const meaningless = (name: string): string =>
+  `x${String(tokenOf(name.replace(/\d+/g, '0'))).replace(/\d/g, (digit) => 'bcfhjkqwxz'[Number(digit)]!)}`;
+
+const SHORTEST_MAIN_TEXT = 800;
+
+/** An operator's page as if it stood on an open platform, where its heading and main text would be someone else's. */
+export function onPlatform({ snapshot, theirs }: LabelledPage, random: Random): LabelledPage | undefined {
+  const prose = new Float64Array(snapshot.elements.length);
+  for (const { text, parent } of snapshot.texts) {
+    const chars = text.trim().length;
+    for (let at: ElementNode | null = parent; at && chars > 80; at = at.parent) prose[at.index]! += chars;
+  }
+  const main = snapshot.elements.findLast(({ index }) => prose[index]! >= 0.7 * prose[0]!)!;
+  if (theirs[0] || prose[0]! < SHORTEST_MAIN_TEXT || !main.parent?.parent) return undefined;
+
+  const kinds = Object.entries(PLATFORMS).filter(([kind]) => kind !== 'marketplace');
+  const [kind, names] = kinds[Math.floor(random() * kinds.length)]!;
+  const origin = kind === 'community' || kind === 'wiki' ? 'user' : 'hosted';
+  const url = `https://${names.split(' ', 1)[0]}.example/`;
+  const marks = [{ selector: `h1, ${selectorMaker(snapshot, 'flat')(main)}`, origin } as const];
+  // Teasers of other pages would be third parties' too, but cannot be told from the navigation here.
+  const truth = locateMarks(snapshot, { exhaustive: true, marks, neutral: ['aside', 'article', 'main', 'p'] });
+  return labelledPage({ snapshot: buildSnapshot(snapshot.root, { url }, snapshot.mode), truth });
+}
