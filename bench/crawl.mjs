@@ -1,5 +1,5 @@
 // The whole job (crawl, label, store, count) beside stock Crawlee, on the same pages through a loopback proxy.
-// Usage: npm run bench -- [CORPUS] [--pages 1000] [--latency 0,200]
+// Usage: npm run bench -- [CORPUS] [--render] [--pages N] [--latency 0,200]
 // CORPUS is a folder of WARC files; without it the pages are generated.
 
 import { execFile } from 'node:child_process';
@@ -7,18 +7,19 @@ import { once } from 'node:events';
 import { createReadStream, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { count, table } from '../dist/base/format.js';
 import { packageFile } from '../dist/base/package.js';
 import { seededRandom } from '../dist/base/random.js';
+import { findChromium } from '../dist/snapshot/live/chromium.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { pages: { type: 'string', default: '1000' }, latency: { type: 'string', default: '0,200' } },
+  options: { render: { type: 'boolean' }, pages: { type: 'string' }, latency: { type: 'string', default: '0,200' } },
 });
-const wanted = Number(values.pages);
+const wanted = Number(values.pages ?? (values.render ? 150 : 1000));
 
 /** An article with a menu, a script, an ad and comments. */
 function generatedPage(seed) {
@@ -79,34 +80,35 @@ async function measured(args, pagesDone) {
   return { done, rate: done / seconds, cpuMs: (userCPUTime + systemCPUTime) / 1000 / done, megabytes: maxRSS / 1024 };
 }
 
+/** Stock Crawlee renders with each browser that is installed, since the choice of browser matters too. */
+function peers(out) {
+  const peer = (file, ...more) => [packageFile(`bench/peers/${file}`), seeds, address, mkdtempSync(out), ...more];
+  if (!values.render) return [['stock Crawlee', peer('crawlee.mjs')]];
+  return [...new Set([findChromium({ headless: false }), findChromium()])].map((browser) => [
+    `stock Crawlee, ${basename(browser)}`,
+    peer('crawlee-playwright.mjs', browser),
+  ]);
+}
+
 const rows = [];
 for (latencyMs of values.latency.split(',').map(Number)) {
-  const out = mkdtempSync(join(folder, 'out-'));
+  const out = join(folder, 'out-');
+  const run = ['run', seeds, '--study', mkdtempSync(out), '--proxy', address, '--format', 'json'];
   const ours = await measured(
-    [
-      packageFile('dist/cli/main.js'),
-      'run',
-      seeds,
-      '--study',
-      join(out, 'study'),
-      '--proxy',
-      address,
-      '--format',
-      'json',
-    ],
+    [packageFile('dist/cli/main.js'), ...run, ...(values.render ? ['--render'] : [])],
     (stdout) => JSON.parse(stdout).pages + (JSON.parse(stdout).left_out.duplicate ?? 0),
   );
-  const stock = await measured([packageFile('bench/peers/crawlee.mjs'), seeds, address, join(out, 'stock')], (stdout) =>
-    Number(stdout.trim().split('\n').at(-1)),
-  );
-  for (const [name, { done, rate, cpuMs, megabytes }] of Object.entries({
-    'prismata run': ours,
-    'stock Crawlee': stock,
-  })) {
+  const jobs = [['prismata run', ours]];
+  for (const [name, args] of peers(out)) {
+    jobs.push([name, await measured(args, (stdout) => Number(stdout.trim().split('\n').at(-1)))]);
+  }
+  const [, stock] = jobs[1];
+  for (const [name, { done, rate, cpuMs, megabytes }] of jobs) {
     const figures = [count(done), rate.toFixed(1), (rate / stock.rate).toFixed(2), cpuMs.toFixed(1), count(megabytes)];
     rows.push([`${latencyMs} ms`, name, ...figures]);
   }
 }
 proxy.close().closeAllConnections();
-console.log(`${positionals[0] ?? 'Generated pages'}, served on loopback. Prismata also reads robots.txt and labels.\n`);
+console.log(`${positionals[0] ?? 'Generated pages'}, served on loopback. Prismata also reads robots.txt and labels.`);
+console.log(values.render ? "CPU time and memory are Node's alone, without the browser.\n" : '');
 console.log(table(['latency', 'job', 'pages', 'pages/s', 'ratio', 'CPU ms a page', 'peak MB'], rows));

@@ -33,6 +33,11 @@ const CONSENT =
   /^(before you continue|we (value|care about|respect) your privacy|your privacy choices|cookie ?(consent|wall)|(we use|accept) cookies|consent required|bevor sie (fortfahren|zu .* weitergehen)|avant de continuer|antes de continuar|prima di continuare)/;
 const CONSENT_ADDRESS = /^(consent|guce|myprivacy)\.|\/(consent|cookiewall|cookie-wall|zustimmung)(\/|$)/;
 
+const SHELL_REASONS = {
+  static: 'Scripts build all of its text. Use --render.',
+  rendered: 'Its scripts built no text.',
+};
+
 /** Judges the first bytes, as a browser does before it believes a content type. */
 export function binaryBody(bytes: Uint8Array): Wall | undefined {
   const start = bytes.subarray(0, 1024);
@@ -68,9 +73,7 @@ export function wallOf(page: Snapshot, { url }: Pick<Capture, 'url'>): Wall | un
     wall('blocked', 'Consent wall', isVisit && (titled(CONSENT) ?? redirected(CONSENT_ADDRESS))) ??
     wall('not_content', 'Soft 404', titled(NOT_FOUND)) ??
     wall('not_content', 'Placeholder', titled(PARKED)) ??
-    (isScriptShell(page)
-      ? { outcome: 'not_content', reason: 'Scripts build all of its text. Use --render.' }
-      : undefined)
+    (isScriptShell(page) ? { outcome: 'not_content', reason: SHELL_REASONS[page.mode] } : undefined)
   );
 }
 
@@ -95,8 +98,7 @@ function titlesOf(elements: readonly ElementNode[]): string[] {
   );
 }
 
-const isScriptShell = ({ mode, texts, elements }: Snapshot): boolean =>
-  mode === 'static' &&
+const isScriptShell = ({ texts, elements }: Snapshot): boolean =>
   texts.length === 0 &&
   elements.some(({ tag }) => tag === 'script' || tag === 'noscript') &&
   !elements.some((element) => isFrame(element) || element.tag === 'a' || element.tag === 'input');

@@ -118,6 +118,11 @@ test('a document whose parser is stuck is a timeout, not half a page', async () 
   expect(half).toMatchObject({ outcome: 'timeout', text: '' });
 });
 
+test('a page whose scripts built nothing is no content', async () => {
+  const { app } = await renderEach({ app: '<div id=root></div><script src="https://dead.test/app.js"></script>' });
+  expect(app).toMatchObject({ outcome: 'not_content', reason: 'Its scripts built no text.' });
+});
+
 test('dialogs, pop-ups, downloads, permissions and form posts are declined and recorded', async () => {
   const file = answer(200, { 'content-type': 'application/zip', 'content-disposition': 'attachment' }, 'PK');
   const site = await web({

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import type * as Autoconsent from '@duckduckgo/autoconsent';
 import type { Frame, Page } from 'playwright-core';
 import { within } from '../../base/deadline.js';
@@ -54,6 +55,9 @@ async function findBanner(Library: Library, autoconsent: Rule[], action: Consent
 
 const require = createRequire(import.meta.url);
 let library: string | undefined;
+
+export const autoconsentVersion = (): string =>
+  require(join(require.resolve('@duckduckgo/autoconsent'), '../../package.json')).version;
 
 function script(frame: Frame, action: ConsentAnswer['action']): string {
   library ??= readFileSync(require.resolve('@duckduckgo/autoconsent'), 'utf8');

@@ -4,7 +4,7 @@
 import { once } from 'node:events';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
-import { type AddressInfo, connect } from 'node:net';
+import { type AddressInfo, connect, isIP } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import type { AddressGuard } from '../address-guard.js';
@@ -112,7 +112,7 @@ export class Relay {
   private askProxy(proxy: URL, options: http.RequestOptions): http.ClientRequest {
     const headers = { ...options.headers, ...(proxy.username && { 'proxy-authorization': basic(proxy) }) };
     // Node would check the proxy's certificate against the Host header.
-    const servername = /[a-z]/.test(proxy.hostname) ? proxy.hostname : '';
+    const servername = isIP(urlToHttpOptions(proxy).hostname!) ? '' : proxy.hostname;
     return (proxy.protocol === 'https:' ? https : http).request(proxy.origin, { ...options, headers, servername });
   }
 }

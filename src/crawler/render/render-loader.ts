@@ -9,6 +9,7 @@ import { loadDocument } from '../http-loader.js';
 import type { Loaded, Loader, LoaderParts } from '../loader.js';
 import { renderSettings } from '../settings.js';
 import { Browsers } from './browsers.js';
+import { autoconsentVersion } from './consent.js';
 import { handoverOf } from './navigation.js';
 import { Relay } from './relay.js';
 import { Tab, VIEWPORT } from './tab.js';
@@ -46,7 +47,7 @@ export async function renderLoader({ client, guard, settings, onNotice }: Loader
 
   return {
     mode: 'rendered',
-    versions: { chromium: await browsers.version() },
+    versions: { chromium: await browsers.version(), autoconsent: autoconsentVersion() },
     async load(url, admit) {
       const loaded = await loadDocument(client, url);
       const first = handoverOf(loaded, url);

@@ -68,6 +68,7 @@ export class Tab {
     const unread = unreadFrames
       .slice(0, MOST_LISTED_FRAMES)
       .map((frame) => ({ ...frame, url: frame.url.slice(0, 200) }));
+    const screenshot = settings.screenshots ? await this.screenshot(page) : undefined;
     return {
       status: navigation.status,
       followed: navigation.followed,
@@ -76,10 +77,11 @@ export class Tab {
         ...(settled.unsettled && { unsettled: settled.unsettled }),
         ...(settled.screens && { scrolled_screens: settled.screens }),
         ...(unread.length && { unread_frames: unread }),
+        ...(settings.screenshots && !screenshot && { screenshot_failed: true }),
         ...(consent.length && { consent }),
         ...(Object.keys(interruptions.counts).length && { declined: interruptions.counts }),
       },
-      screenshot: settings.screenshots ? await this.screenshot(page) : undefined,
+      screenshot,
     };
   }
 
