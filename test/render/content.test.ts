@@ -63,7 +63,7 @@ test('late content is caught: after timers, requests and scrolling, in frames to
       poll: `<script>let n = 0; const id = setInterval(() => ++n === 3 && (add('Late'), clearInterval(id)), 400)</script>`,
       request: `<script>fetch('/comments').then((r) => r.text()).then(add)</script>`,
       middle: TALL + whenSeen + TALL,
-      listener: `${TALL}<script>addEventListener('scroll', () => scrollY > 4000 && setTimeout(() => add('Late'), 300))</script>`,
+      listener: `${TALL}<script>let asked; addEventListener('scroll', () => (asked ||= scrollY > 4000 && setTimeout(() => add('Late'), 300)))</script>`,
       panel: `<main style="position: fixed; inset: 0; overflow: auto">${TALL}${whenSeen}</main>`,
       lazy: `${TALL}${TALL}<iframe loading=lazy src="/comments"></iframe>`,
       framed: `<iframe src="http://timer.test/"></iframe>`,
