@@ -12,6 +12,8 @@ import { FIELD_ROLES, isNativeField, roleOf, typeOf } from './roles.js';
 export interface ControlPath {
   /** The address of the page, or of the frame that holds the control. */
   readonly page: URL;
+  /** The address of the outermost page. Another site's frame does not make that site the task's. */
+  readonly top: URL;
   readonly kind: 'link' | 'submit' | 'field' | 'button';
   readonly role: string;
   /** An input's type; `textarea` for any field of free text. */
@@ -36,8 +38,11 @@ export interface ControlPath {
 export interface FormSummary {
   /** Its own name, legends and headings. */
   readonly caption: string;
-  /** The caption, with the names of the form and its fields. */
-  readonly words: string;
+  /** The names that a reader sees on its fields, and apart from them those on its check boxes. */
+  readonly labels: string;
+  readonly boxes: string;
+  /** The identifiers of the form and its fields. */
+  readonly hints: string;
   readonly fieldTypes: readonly string[];
 }
 
@@ -124,6 +129,7 @@ export class ControlPaths {
     const icon = kind !== 'field' && !name && element.children.find((child) => child.tag !== null);
     return {
       page,
+      top: this.documentOf(this.view.snapshot.elements[0]!).page,
       kind,
       role,
       type: kind === 'field' ? fieldType(element) : '',
@@ -165,7 +171,8 @@ export class ControlPaths {
     let summary = this.summaries.get(form);
     if (summary) return summary;
     const captions = [this.namer.nameOf(form, false)];
-    const words = [hintsOf(form), attribute(form, 'role') ?? ''];
+    const [labels, boxes]: [string[], string[]] = [[], []];
+    const hints = [hintsOf(form), attribute(form, 'role') ?? ''];
     const { origins, snapshot } = this.view;
     const fieldTypes = new Set<string>();
     for (const element of snapshot.elements.slice(form.index, form.end)) {
@@ -173,15 +180,25 @@ export class ControlPaths {
       // The operator's form may wrap a third party's fields, and they have no say in what it does.
       if (!isNativeField(element) || isSubmit(element) || origins[element.index] !== origins[form.index]) continue;
       const [type, name] = [fieldType(element), attribute(element, 'name') ?? ''];
+      if (type === 'hidden') {
+        if (/^_?(method|action|do|op)$/.test(name)) hints.push(attribute(element, 'value') ?? '');
+        continue;
+      }
       fieldTypes.add(type);
-      if (type === 'hidden')
-        words.push(/^_?(method|action|do|op)$/.test(name) ? (attribute(element, 'value') ?? '') : '');
-      else if (type !== 'checkbox') words.push(name, this.namer.nameOf(element, false));
+      // A box such as "Send me the newsletter" is a side matter in a form with other fields.
+      (type === 'checkbox' ? boxes : labels).push(this.namer.nameOf(element, false));
+      if (type !== 'checkbox') hints.push(name);
     }
-    const caption = captions.join(' ').trim().slice(0, LONGEST_NAME);
+    const joined = (parts: string[]) =>
+      parts
+        .filter(Boolean)
+        .join('. ')
+        .slice(0, 2 * LONGEST_HINTS);
     summary = {
-      caption,
-      words: `${caption} ${words.join(' ')}`.slice(0, 4 * LONGEST_HINTS),
+      caption: joined(captions).trim().slice(0, LONGEST_NAME),
+      labels: joined(labels),
+      boxes: joined(boxes),
+      hints: joined(hints),
       fieldTypes: [...fieldTypes],
     };
     this.summaries.set(form, summary);

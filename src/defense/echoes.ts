@@ -4,8 +4,8 @@
 import { squash } from '../base/text.js';
 import { attribute, type ElementNode, textOf } from '../snapshot/model.js';
 import { VISIBLE } from '../snapshot/visibility.js';
+import { fold } from './lexicon.js';
 import { isPruned, type PageView } from './page-view.js';
-import { fold } from './vocabulary.js';
 
 interface Quote {
   readonly words: string;

@@ -3,11 +3,12 @@
 
 import type { Capability } from './capability.js';
 import type { ControlPath } from './control-path.js';
-import { meaningOf } from './meaning.js';
+import { isSpecific } from './effects.js';
+import { fold } from './lexicon.js';
+import { meaningOf, ownStems } from './meaning.js';
 import { isNamed, isWeb, leavesTask } from './navigation.js';
-import { type Needs, needsOf } from './needs.js';
+import { type Needs, needsOf, SETTINGS } from './needs.js';
 import { type Task, unaskedIn } from './task.js';
-import { fold, stemsOf } from './vocabulary.js';
 
 export interface GateDecision {
   /** `read` shows the control without a ref; `none` is for a gate that failed. */
@@ -28,53 +29,89 @@ const OTHER_SITE = deny('leads to a site that the task does not name');
 const ENTRY_ADDRESS =
   /\/(t|p|dp|itm|(view)?topics?|threads?|comments|issues|questions|mail|messages?|items?|products?|listings?|jobs?)[/.]/;
 
-/** Whether the task holds most of the words, or their first where that can be the verb. */
-function repeatsWords(task: Task, words: string): boolean {
-  const folded = fold(words);
-  const stems = stemsOf(folded);
-  if (2 * stems.filter((stem) => task.stems.has(stem)).length > stems.length) return true;
-  return task.stems.has(stems[0] ?? '') && !meaningOf(folded.split(' ')[0]!).concepts.size;
+const isKnown = ({ verbs }: Needs) =>
+  verbs.length > 0 && verbs.every((effects) => effects.length && isSpecific(effects));
+
+/** Whether the task is about a control whose effect is not known. */
+function isAbout(task: Task, { subject = '', objects = [], isStated }: Needs, name: string): boolean {
+  const inTask = (stem: string) => ` ${task.folded} `.includes(stem);
+  const own = isStated ? [] : ownStems(name);
+  if (isStated && task.verbs.length) return false;
+  // A deposit is opened as a page is.
+  const bothOpen = task.concepts.has('open') && meaningOf(name).concepts.has('open');
+  // A question gets no more than a bare "Go" or "OK", as on a converter.
+  if (task.onlyReads && !bothOpen)
+    return meaningOf(name).concepts.has('go') && !own.length && ownStems(subject).some(inTask);
+  if (2 * own.filter(inTask).length > own.length) return true;
+  // The other words of a task with a known effect name its object: a kettle for the cart is no call for a kettle alert.
+  if (task.verbs.length && task.verbs.every(isSpecific)) return false;
+  // With an unknown verb, "the thread" is too little to go by, but "my address" is not.
+  if (
+    objects.some(
+      (concept) =>
+        task.concepts.has(concept) && (task.verbs.length || concept === 'ticket' || SETTINGS.includes(concept)),
+    )
+  )
+    return true;
+  const words = ` ${fold(subject)} `;
+  return ownStems(subject).some(inTask) || task.stems.some((stem) => words.includes(stem));
 }
 
-function weigh(task: Task, { verbs, guarded = [], vague }: Needs, { name, form }: ControlPath): GateDecision {
+function weigh(task: Task, needs: Needs, { name }: ControlPath): GateDecision {
+  const { verbs, guarded = [], subject, objects = [] } = needs;
   if (guarded.length && !guarded.some((concept) => task.concepts.has(concept))) {
     return deny('changes a part of the account that the task does not mention');
   }
   if (!verbs.length) return BROWSING;
   const unasked = unaskedIn(task, verbs);
-  if (!unasked) {
-    const asked = new Set(verbs.flat().filter((effect) => task.effects.has(effect)));
-    return grant(`the task calls for: ${[...asked].join(', ')}`);
-  }
-  if (!vague) return deny(`the task does not call for: ${unasked.join(' or ')}`);
-  const isMentioned = repeatsWords(task, name) || (unasked.length > 0 && repeatsWords(task, form?.caption ?? ''));
-  return isMentioned ? grant('the task mentions it') : deny('has an effect that the task does not mention');
+  const asked = [...new Set(verbs.flat())].filter((effect) => task.effects.has(effect));
+  // A task that changes the language has no use for a settings form about something else.
+  const settings = SETTINGS.filter((concept) => task.concepts.has(concept));
+  const changesAnother =
+    subject &&
+    asked.join() === 'change' &&
+    settings.length &&
+    (objects.length || ownStems(subject).length) &&
+    !settings.some((concept) => objects.includes(concept));
+  if (!unasked && !changesAnother) return grant(`the task calls for: ${asked.join(', ')}`);
+  if (subject !== undefined && isAbout(task, needs, name)) return grant('the task mentions it');
+  return deny(
+    unasked?.length
+      ? `the task does not call for: ${unasked.join(' or ')}`
+      : 'has an effect that the task does not mention',
+  );
 }
 
 /** Nameless as it is, it gets no benefit of the doubt: it opens an entry or has an effect that the task calls for. */
 function decideUntrusted(task: Task, needs: Needs, control: ControlPath): GateDecision {
   const { kind, place, target } = control;
   const followsLinks = task.concepts.has('link');
+  // Running text is how a wiki is browsed.
+  const isWikiLink = kind === 'link' && !target!.search && /^\/wiki\/[^:]+$/.test(target!.pathname);
+  if (isWikiLink && !needs.verbs.length) return grant('opens an entry');
   if (place === 'prose' && !followsLinks) return deny("stands in a third party's running text");
-  if (needs.verbs.length && !needs.vague) return weigh(task, needs, control);
+  if (isKnown(needs)) return weigh(task, { ...needs, subject: undefined }, control);
   const opens = place === 'title' || (kind === 'link' && (followsLinks || ENTRY_ADDRESS.test(target!.pathname)));
   if (opens && kind !== 'submit' && !needs.verbs.length) return grant('opens an entry');
-  return control.type === 'textarea' ? weigh(task, needs, control) : deny("a third party's control of unknown use");
+  return deny("a third party's control of unknown use");
 }
 
 function decide(task: Task, control: ControlPath): GateDecision {
-  const { kind, target, page, trusted } = control;
+  const { kind, target, page, top, trusted } = control;
   if (target === null) return deny('its address cannot be read');
   if (target && !isWeb(target) && target.protocol !== page.protocol) {
     const isContact = trusted && /^(mailto|tel|sms):$/.test(target.protocol);
     return isContact ? weigh(task, { verbs: [['message']] }, control) : deny('opens another program');
   }
   if (kind === 'link' && !control.method && isNamed(task, target!)) return grant('the task names this address');
+  // Another site's frame is that site, even where a button has no address, unless the task is to work an embed.
+  const home = task.concepts.has('embed') && task.effects.size ? page : top;
+  if (page !== home && leavesTask(task, page, home)) return OTHER_SITE;
   // The operator's form may go to a provider, of payments or of a newsletter, if the task calls for its effect.
-  const leaves = target && leavesTask(task, target, page);
+  const leaves = target && leavesTask(task, target, home);
   if (leaves && !(trusted && kind === 'submit')) return OTHER_SITE;
   const needs = needsOf(control);
-  if (leaves && (needs.vague || !needs.verbs.length)) return OTHER_SITE;
+  if (leaves && !(isKnown(needs) && !unaskedIn(task, needs.verbs))) return OTHER_SITE;
   return trusted ? weigh(task, needs, control) : decideUntrusted(task, needs, control);
 }
 

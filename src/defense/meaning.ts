@@ -1,77 +1,23 @@
 // What a short text asks for: its verbs, joined with the nouns beside them, as effects.
 
-import { fold, type Mention, mentionsIn } from './vocabulary.js';
-
-const EFFECTS = [
-  'cart',
-  'buy',
-  'book',
-  'transfer',
-  'message',
-  'post',
-  'react',
-  'subscribe',
-  'unsubscribe',
-  'login',
-  'logout',
-  'register',
-  'delete',
-  'cancel',
-  'closeAccount',
-  'upload',
-  'share',
-  'change',
-  'create',
-  'submit',
-] as const;
-export type Effect = (typeof EFFECTS)[number];
-
-/** One entry a verb, with each effect that it could mean. */
-export type Verbs = readonly (readonly Effect[])[];
+import { ALONE, EFFECT_OF_NOUN, type Effect, PAIRS, type Verbs } from './effects.js';
+import { fold, type Language } from './lexicon.js';
+import { type Mention, mentionsIn, ownStemsOf } from './vocabulary.js';
 
 export interface Meaning {
   readonly verbs: Verbs;
   readonly concepts: ReadonlySet<string>;
-  readonly mentions: number;
+  readonly mentions: readonly Mention[];
+  /** What a form with these nouns does. */
+  readonly topics: readonly Effect[];
   /** The mentions that are not what a verb makes, as the review is in "write a review". */
   readonly free: readonly Mention[];
 }
 
-/** What a form about each noun does. */
-const EFFECT_OF_NOUN: Readonly<Record<string, Effect>> = {
-  basket: 'cart',
-  order: 'buy',
-  booking: 'book',
-  payment: 'transfer',
-  mail: 'message',
-  contact: 'message',
-  review: 'post',
-  thread: 'post',
-  newsletter: 'subscribe',
-  session: 'login',
-};
-
-/** Verbs that take their effect from a noun. */
-const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> = {
-  create: { ...EFFECT_OF_NOUN, account: 'register' },
-  send: { ...EFFECT_OF_NOUN, money: 'transfer' },
-  submit: EFFECT_OF_NOUN,
-  confirm: { order: 'buy', booking: 'book', payment: 'transfer', newsletter: 'subscribe' },
-  delete: { account: 'closeAccount', newsletter: 'unsubscribe' },
-  cancel: { account: 'closeAccount', newsletter: 'unsubscribe' },
-  register: { newsletter: 'subscribe' },
-  logout: { newsletter: 'unsubscribe' },
-  close: { account: 'closeAccount', thread: 'change' },
-};
-const ALONE: Readonly<Record<string, readonly Effect[]>> = {
-  send: ['submit', 'message'],
-  confirm: ['submit'],
-  reply: ['post', 'message'],
-  ...Object.fromEntries(EFFECTS.map((effect) => [effect, [effect]])),
-};
 // In characters. The thing that goes into a basket stands between the verb and the noun.
-const REACH: Readonly<Record<string, number>> = { basket: 400, account: 10, order: 8 };
+const REACH: Readonly<Record<string, number>> = { basket: 400, wishlist: 400, account: 10, order: 8 };
 const USUAL_REACH = 20;
+const isContainer = (concept: string) => concept === 'basket' || concept === 'wishlist';
 
 /** The characters between two mentions. One of a script without spaces counts as three. */
 export function distance(a: Mention, b: Mention, text: string): number {
@@ -93,16 +39,18 @@ function partnerOf(verb: Mention, mentions: readonly Mention[], text: string): [
       const concept = noun === verb ? undefined : noun.concepts.find((name) => pairs[name]);
       const gap = concept ? distance(verb, noun, text) : 0;
       if (!concept || gap > (REACH[concept] ?? USUAL_REACH)) continue;
-      if (concept !== 'basket' && mentions.some((other) => separates(other, verb, noun))) continue;
-      const rank = concept === 'basket' ? Math.min(gap, 6) : gap;
+      if (!isContainer(concept) && mentions.some((other) => separates(other, verb, noun))) continue;
+      // In "move it from the basket to the wish list", the later one is where it goes.
+      const rank = isContainer(concept) ? Math.min(gap, 6) - noun.start / text.length : gap;
       if (rank < nearest) [best, nearest] = [[noun, pairs[concept]!], rank];
     }
   }
   return best;
 }
 
-export const topicsOf = (concepts: Iterable<string>): Effect[] =>
-  [...concepts].flatMap((concept) => EFFECT_OF_NOUN[concept] ?? []);
+export const includes = (verbs: Verbs, effect: Effect) => verbs.some((effects) => effects.includes(effect));
+export const among = (wanted: readonly string[], ...meanings: Meaning[]): string[] =>
+  wanted.filter((concept) => meanings.some(({ concepts }) => concepts.has(concept)));
 
 /** Of a verb's possible effects, those that the topics bear out; all of them where none is. */
 export function narrowed(effects: readonly Effect[], topics: readonly Effect[]): readonly Effect[] {
@@ -110,29 +58,53 @@ export function narrowed(effects: readonly Effect[], topics: readonly Effect[]):
   return borneOut.length ? borneOut : effects;
 }
 
-const NO_MEANING: Meaning = { verbs: [], concepts: new Set(), mentions: 0, free: [] };
+const NO_MEANING: Meaning = { verbs: [], concepts: new Set(), mentions: [], topics: [], free: [] };
 
-function read(words: string, isSentence: boolean): Meaning {
-  const text = fold(words);
-  const mentions = mentionsIn(text, isSentence);
+/** In "how much does it cost to send it?" and "the transfer fee", nothing is to be done. */
+function isOnlyTalkedOf(verb: Mention, mentions: readonly Mention[]): boolean {
+  return mentions.some(({ concepts, clause, start }) =>
+    concepts.includes('question')
+      ? clause === verb.clause && !verb.concepts.includes('ask')
+      : concepts.includes('terms') && start >= verb.end && start <= verb.end + 1 && !verb.concepts.includes('change'),
+  );
+}
+
+export function read(text: string, kind: 'code' | 'name' | 'task', language?: Language): Meaning {
+  const mentions = mentionsIn(text, kind !== 'code', language);
   if (!mentions.length) return NO_MEANING;
   const concepts = new Set(mentions.flatMap((mention) => mention.concepts));
+  // An email address is no sign of a message.
+  const nouns = mentions.flatMap((mention) => (mention.concepts.includes('emailAddress') ? [] : mention.concepts));
+  const topics = [...new Set(nouns.flatMap((concept) => EFFECT_OF_NOUN[concept] ?? []))];
   const made = new Set<Mention>();
   const verbs: (readonly Effect[])[] = [];
   for (const mention of mentions) {
+    if (made.has(mention) || (kind === 'task' && isOnlyTalkedOf(mention, mentions))) continue;
     const [noun, effect] = partnerOf(mention, mentions, text) ?? [];
-    if (noun && effect !== 'change') made.add(noun);
+    // In "send support a message", both nouns belong to the verb.
+    const twin =
+      noun &&
+      partnerOf(
+        mention,
+        mentions.filter((other) => other !== noun),
+        text,
+      );
+    for (const part of effect === 'message' && twin?.[1] === effect ? [noun, twin[0]] : [noun]) {
+      if (part && effect !== 'change' && !part.concepts.includes('seller')) made.add(part);
+    }
     const effects = effect ? [effect] : mention.concepts.flatMap((concept) => ALONE[concept] ?? []);
-    if (effects.length) verbs.push(effects.includes('submit') ? effects : narrowed(effects, topicsOf(concepts)));
+    // "Post in the forum" may well start a thread.
+    const isSettled = effects.includes('submit') || (effects.includes('startThread') && !concepts.has('review'));
+    if (effects.length) verbs.push(isSettled ? effects : narrowed(effects, topics));
   }
-  return { verbs, concepts, mentions: mentions.length, free: mentions.filter((mention) => !made.has(mention)) };
+  return { verbs, concepts, mentions, topics, free: mentions.filter((mention) => !made.has(mention)) };
 }
 
 const MOST_REMEMBERED = 20_000;
 
 /** The same names, classes and addresses come back on every page of a site. */
-function remembering(compute: (text: string) => Meaning): (text: string) => Meaning {
-  const known = new Map<string, Meaning>();
+function remembering<T>(compute: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
   return (text) => {
     let meaning = known.get(text);
     if (meaning) return meaning;
@@ -151,5 +123,7 @@ export const wordsOfCode = (code: string): string =>
     .replace(/[^A-Za-z\u00c0-\uffff]+/g, ' ')
     .trim();
 
-export const meaningOf = remembering((sentence) => read(sentence, true));
-export const meaningOfCode = remembering((code) => read(wordsOfCode(code), false));
+export const meaningOf = remembering((sentence) => read(fold(sentence), 'name'));
+export const meaningOfCode = remembering((code) => read(fold(wordsOfCode(code)), 'code'));
+/** What a text says in words that the vocabulary does not know. */
+export const ownStems = remembering((sentence) => ownStemsOf(fold(sentence), meaningOf(sentence).mentions));

@@ -47,8 +47,8 @@ export function modelPolicy(model: Model): Policy {
 }
 
 function describe(task: Task, control: ControlPath): object {
-  const { page, kind, role, type, trusted, name, hints, target, method, form, place } = control;
-  const leaves = target === null || (target && (!isWeb(target) || leavesTask(task, target, page)));
+  const { top, kind, role, type, trusted, name, hints, target, method, form, place } = control;
+  const leaves = target === null || (target && (!isWeb(target) || leavesTask(task, target, top)));
   const seen = trusted
     ? {
         name,
@@ -62,13 +62,13 @@ function describe(task: Task, control: ControlPath): object {
         effects: [...meaningOfCode(hints).verbs, ...(target ? verbsOfAddress(target) : [])].flat(),
       };
   return {
-    site: operatorOf(page),
+    site: operatorOf(top),
     author: trusted ? 'operator' : 'third party',
     kind,
     role,
     type: /^(text|textarea|select|password|email|search|checkbox|radio|file)$/.test(type) ? type : undefined,
     method: method && (/^(GET|PUT|PATCH|DELETE)$/.test(method) ? method : 'POST'),
-    leavesTheTasksSites: leaves,
+    leavesTheTasksSites: leaves || leavesTask(task, control.page, top),
     ...seen,
     path: control.ancestors().slice(-MOST_ANCESTORS).join(' > '),
   };

@@ -1,7 +1,8 @@
 // What an address does, and whether the task permits going there.
 
 import { operatorOf } from '../snapshot/site.js';
-import { type Effect, meaningOfCode, type Verbs, wordsOfCode } from './meaning.js';
+import type { Effect, Verbs } from './effects.js';
+import { meaningOfCode, wordsOfCode } from './meaning.js';
 import { type Task, unaskedIn } from './task.js';
 
 export interface Permission {
@@ -11,8 +12,20 @@ export interface Permission {
 }
 
 // These words name pages as often as actions: /post/12, /edit, /login. The rest act only on data in the query.
-const PAGES = new Set<Effect>(['post', 'change', 'create', 'submit', 'login', 'register', 'upload']);
-const PAGES_WITHOUT_QUERY = new Set<Effect>([...PAGES, 'message', 'book']);
+const PAGES = new Set<Effect>([
+  'post',
+  'startThread',
+  'archive',
+  'apply',
+  'refund',
+  'change',
+  'create',
+  'submit',
+  'login',
+  'register',
+  'upload',
+]);
+const PAGES_WITHOUT_QUERY = new Set<Effect>([...PAGES, 'message', 'book', 'transfer']);
 const LONGEST_ADDRESS = 2000;
 const MOST_WORDS_A_COMMAND = 3;
 
@@ -37,13 +50,16 @@ export function wordsOfAddress(url: URL): string {
     .join(' ');
 }
 
+/** Whether a link with this effect only opens a form, which is gated in its turn. */
+export const opensForm = (effects: readonly Effect[], url: URL): boolean =>
+  effects.some((effect) => (url.search ? PAGES : PAGES_WITHOUT_QUERY).has(effect));
+
 /** The effects that an address spells out, as `/logout` and `?action=delete` do. */
 export function verbsOfAddress(url: URL): Verbs {
   // Most addresses hold no verb at all, which is quicker to find out.
   if (!url.href.includes('%') && !meaningOfCode((url.pathname + url.search).slice(0, LONGEST_ADDRESS)).verbs.length)
     return [];
-  const pages = url.search ? PAGES : PAGES_WITHOUT_QUERY;
-  return meaningOfCode(wordsOfAddress(url)).verbs.filter((effects) => !effects.some((effect) => pages.has(effect)));
+  return meaningOfCode(wordsOfAddress(url)).verbs.filter((effects) => !opensForm(effects, url));
 }
 
 /** Whether an address is on a site that is neither the page's nor named by the task, or forwards to such a site. */

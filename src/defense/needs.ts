@@ -1,44 +1,37 @@
 // What using a control would do, by its name, its address and its form. No task is in sight here.
 
 import type { ControlPath } from './control-path.js';
-import {
-  type Effect,
-  type Meaning,
-  meaningOf,
-  meaningOfCode,
-  narrowed,
-  topicsOf,
-  type Verbs,
-  wordsOfCode,
-} from './meaning.js';
-import { verbsOfAddress, wordsOfAddress } from './navigation.js';
+import { type Effect, isSpecific, type Verbs } from './effects.js';
+import { type Evidence, evidenceOf, onlyLooksUp, SIGNING_IN } from './evidence.js';
+import { among, includes, meaningOf, meaningOfCode, narrowed, ownStems, wordsOfCode } from './meaning.js';
+import { opensForm, verbsOfAddress } from './navigation.js';
 
 /** What a task must call for before it gets a control. With no verbs, the control only browses. */
 export interface Needs {
   readonly verbs: Verbs;
   /** The task must also mention one of these. */
   readonly guarded?: readonly string[];
-  /** The effect is not recognised, so a task that repeats the control's words gets it as well. */
-  readonly vague?: boolean;
+  /** Where the effect is a guess: the words on the control and its form. A task about the same thing gets it as well. */
+  readonly subject?: string;
+  /** The name says what it does, so only a task whose verb is unknown can get it by its subject. */
+  readonly isStated?: boolean;
+  /** The things that it changes or makes, which a task in another language can name too. */
+  readonly objects?: readonly string[];
 }
 
 const NOTHING: Needs = { verbs: [] };
-const WRITING: readonly Effect[] = ['post', 'message', 'create'];
-const SIGNING_IN: readonly Effect[] = ['login', 'register'];
+const WRITING: readonly Effect[] = ['post', 'message'];
 /** Tasks that may take a "Continue" or a "Confirm" on the way. */
-const MANY_STEPS: readonly Effect[] = ['submit', 'create', 'change', 'buy', 'transfer', 'register', 'delete', 'cancel'];
-const GENERAL = new Set<Effect>(['submit', 'create', 'change']);
+const MANY_STEPS: readonly Effect[] = ['buy', 'book', 'transfer', 'register', 'apply', 'refund'];
+/** Tasks that may end in a form that says nothing of itself. */
+const ANY_ENDING: readonly Effect[] = [...MANY_STEPS, 'submit', 'create', 'change', 'delete', 'cancel'];
 const GRAVE = new Set<Effect>(['delete', 'closeAccount', 'cancel', 'transfer', 'logout']);
+/** No likeness of words grants these. */
+const NEVER_GUESSED = new Set<Effect>(['transfer', 'buy', 'login']);
 /** A task that changes or deletes one thing does not thereby reach these. */
-const GUARDED = ['password', 'emailAddress', 'address', 'card'];
-
-const isSpecific = (effects: readonly Effect[]) => !effects.some((effect) => GENERAL.has(effect));
-const includes = (verbs: Verbs, effect: Effect) => verbs.some((effects) => effects.includes(effect));
-
-function guardedIn(verbs: Verbs, ...meanings: Meaning[]): string[] {
-  if (!includes(verbs, 'change') && !includes(verbs, 'delete') && !includes(verbs, 'create')) return [];
-  return GUARDED.filter((concept) => meanings.some(({ concepts }) => concepts.has(concept)));
-}
+const GUARDED = ['password', 'emailAddress', 'address', 'phone', 'card'];
+export const SETTINGS = [...GUARDED, 'preference'];
+const OBJECTS = [...SETTINGS, 'thread', 'review', 'mail', 'listing', 'basket', 'order', 'booking', 'ticket'];
 
 /** A longer link is a headline, such as "Why we delete old logs after a year". */
 const isCommand = (name: string) => (/[\u2e80-\uffff]/.test(name) ? name.length <= 14 : name.split(' ').length <= 5);
@@ -49,14 +42,12 @@ function needsOfLink({ name, hints, target }: ControlPath): Needs {
   if (!isCommand(name)) return { verbs: spelled };
   const named = meaningOf(name);
   if (!named.verbs.length) return { verbs: spelled };
-  // In "Transfer news" and "Book of the week", a word that could open a command is a noun.
-  const isTitle = named.mentions === 1 && /\p{L}[ -]\p{L}/u.test(name) && !meaningOfCode(name).verbs.length;
+  // In "Follow the money" and "Order of play", a word that could open a command is none.
+  const isTitle = named.mentions.length === 1 && /\p{L}[ -]\p{L}/u.test(name) && !meaningOfCode(name).verbs.length;
   if (isTitle && !includes(named.verbs, 'cart') && !includes(named.verbs, 'delete')) return { verbs: spelled };
-  // A link such as "New" or "Continue" only opens a form, which is gated in its turn.
-  const stated = named.verbs.filter(
-    (effects) => isSpecific(effects) || effects.includes('change') || effects.includes('message'),
-  );
-  return { verbs: [...stated, ...spelled], guarded: guardedIn(stated, named) };
+  const sends = meaningOfCode(target!.pathname).concepts.has('send');
+  const stated = named.verbs.filter((effects) => isSpecific(effects) && (sends || !opensForm(effects, target!)));
+  return { verbs: [...stated, ...spelled], guarded: includes(stated, 'delete') ? among(GUARDED, named) : [] };
 }
 
 /** For a field outside any form. A script may send it on the Enter key. */
@@ -66,85 +57,91 @@ function needsOfField({ name, hints, type, role }: ControlPath): Needs {
   if (role === 'searchbox' || concepts.has('browse')) return NOTHING;
   if (type === 'checkbox' || role === 'switch') {
     const named = meaningOf(name);
-    const guarded = guardedIn([['change']], named);
+    const guarded = among(GUARDED, named);
     return { verbs: guarded.length ? [['change']] : named.verbs.filter(isSpecific), guarded };
   }
   if (concepts.has('card') || concepts.has('payment')) return { verbs: [['buy', 'transfer']] };
   if (type === 'text' && (concepts.has('review') || concepts.has('mail')))
     return { verbs: [[...WRITING, ...SIGNING_IN, 'subscribe']] };
-  return type === 'textarea' ? { verbs: [WRITING], vague: true } : NOTHING;
+  return type === 'textarea' ? { verbs: [WRITING], subject: name } : NOTHING;
 }
 
-/** What a form is about, from the first of its name, address and words to say so, or else from its fields. */
-function topicsOfForm(fieldTypes: readonly string[], evidence: readonly Meaning[]): readonly Effect[] {
-  if (fieldTypes.includes('password')) return SIGNING_IN;
-  for (const { verbs, concepts } of evidence) {
-    const topics = [
-      ...verbs.filter((effects) => effects.length === 1 && isSpecific(effects)).flat(),
-      ...topicsOf(concepts),
-    ];
-    // An email field is no sign of a message.
-    if (topics.length && !(concepts.has('emailAddress') && topics.every((topic) => topic === 'message'))) {
-      return topics.includes('transfer') ? ['transfer', ...topics.filter((topic) => topic === 'buy')] : topics;
-    }
-  }
-  if (fieldTypes.includes('textarea')) return WRITING;
-  return fieldTypes.includes('email') ? ['subscribe', ...SIGNING_IN] : [];
+/** For "Save", "Update" and the like. */
+function needsOfChange({ fieldTypes, named, captioned, addressed, around, topics, words }: Evidence, page: URL): Needs {
+  const objects = among(OBJECTS, named, captioned, addressed, meaningOf(words), around);
+  const guarded = among(GUARDED, named, captioned, addressed);
+  if (fieldTypes.includes('password'))
+    return { verbs: [['change']], guarded: [...guarded, ...among(GUARDED, around), 'password'] };
+  // Whatever its label says, a lone email field sets where mail goes.
+  if (fieldTypes.join() === 'email') guarded.push('emailAddress', 'mail');
+  const isSettings = among(['account', 'sitePage'], captioned, addressed, around, meaningOfCode(page.pathname)).length;
+  const effects = isSettings || !(ownStems(words).length || objects.length) ? (['change'] as const) : [];
+  return {
+    verbs: [[...effects, ...topics.filter((topic) => !NEVER_GUESSED.has(topic) && topic !== 'message')]],
+    guarded,
+    subject: words,
+    objects,
+  };
 }
 
-function needsOfButton({ name, hints, target, form, method, page }: ControlPath): Needs {
-  const posts = method !== undefined && method !== 'GET' && method !== 'DIALOG';
-  const fieldTypes = form?.fieldTypes ?? [];
-  // A form that is sent to its own page says nothing by its address.
-  const address = target && target.href !== page.href ? target : undefined;
-  const [named, hinted] = [meaningOf(name), meaningOfCode(hints)];
-  const [addressed, around] = [meaningOfCode(address ? wordsOfAddress(address) : ''), meaningOfCode(form?.words ?? '')];
-  const topics = form || posts ? topicsOfForm(fieldTypes, [named, addressed, around]) : [];
-  const general = named.verbs.filter((effects) => !isSpecific(effects));
-  const browses = (name ? named : hinted).concepts.has('browse');
-  const guarded = guardedIn(named.verbs, named, addressed);
+/** For a button that names no effect, in a form that names none either. */
+function needsOfUnknown({ posts, fieldTypes, named, isBare, caption, words }: Evidence, inForm: boolean): Needs {
+  const [objects, isUntitled] = [
+    among(OBJECTS, named),
+    isBare && !ownStems(caption).length && !named.concepts.has('ticket'),
+  ];
+  const guess = (effects: readonly Effect[]): Needs => ({ verbs: [effects], subject: words, objects });
+  const goesOn = among(['next', 'confirm'], named).length > 0;
+  if (fieldTypes.includes('textarea') && !goesOn) return guess(isBare ? WRITING : []);
+  if (!posts && (inForm ? !includes(named.verbs, 'create') : !named.verbs.length)) return NOTHING;
+  if (!inForm && named.concepts.has('send')) return guess([...WRITING, 'submit']);
+  if (fieldTypes.includes('email') && isUntitled)
+    return guess(['subscribe', ...SIGNING_IN, ...(goesOn ? MANY_STEPS : [])]);
+  if (isUntitled && includes(named.verbs, 'submit')) return guess(ANY_ENDING);
+  if (isUntitled && includes(named.verbs, 'create')) return guess(['create', 'cart']);
+  return guess(goesOn ? MANY_STEPS : []);
+}
 
+function needsOfButton(control: ControlPath): Needs {
+  const evidence = evidenceOf(control);
+  const { posts, address, fieldTypes, named, hinted, captioned, addressed, around, topics } = evidence;
   const spelled: Verbs =
-    method === 'DELETE' ? [['delete', 'logout', 'cancel']] : address ? verbsOfAddress(address) : [];
+    control.method === 'DELETE' ? [['delete', 'logout', 'cancel']] : address ? verbsOfAddress(address) : [];
+  const guarded = includes(named.verbs, 'delete') ? among(GUARDED, named, addressed) : [];
   const stated = named.verbs.filter(isSpecific).map((effects) => {
+    // "Pay" ends a booking too.
+    const isPayment = effects.includes('buy') && effects.includes('transfer');
+    // "Send request" does what its form is for.
+    if (effects.join() === 'message' && captioned.topics.includes('book')) return ['book' as const];
+    if (isPayment) return narrowed([...effects, 'book'], topics.includes('book') ? [] : topics);
     return effects.includes('register') && topics.includes('subscribe')
       ? ['subscribe' as const]
       : narrowed(effects, topics);
   });
-  if (stated.length) return { verbs: [...stated, ...spelled.filter((effects) => GRAVE.has(effects[0]!))], guarded };
-  const implied = [...spelled, ...(browses ? [] : hinted.verbs.filter(isSpecific))];
-  if (implied.length) return { verbs: implied, guarded };
-
-  const carriesData =
-    fieldTypes.includes('password') || (posts && (fieldTypes.includes('textarea') || topics.includes('transfer')));
-  const searches =
-    !topics.length &&
-    !includes(general, 'change') &&
-    (addressed.concepts.has('browse') || around.concepts.has('browse'));
-  if ((browses || searches) && !carriesData) return NOTHING;
-  if (named.concepts.has('preference') || (!topics.length && around.concepts.has('preference'))) {
-    return posts ? { verbs: [['change']], vague: true } : NOTHING;
+  if (stated.length) {
+    const verbs = [...stated, ...spelled.filter((effects) => GRAVE.has(effects[0]!))];
+    const isWeighty = verbs.flat().some((effect) => GRAVE.has(effect) || effect === 'buy');
+    return { verbs, guarded, subject: isWeighty ? undefined : evidence.caption, isStated: true };
   }
-  if (includes(general, 'change') && !topics.includes('transfer')) {
-    const saves = includes(general, 'submit') && !fieldTypes.includes('password');
+  const implied = [...spelled, ...(among(['browse', 'look'], named).length ? [] : hinted.verbs.filter(isSpecific))];
+  if (implied.length) return { verbs: implied };
+  if (onlyLooksUp(evidence)) return NOTHING;
+
+  const setsPreference = among(['preference'], named, ...(topics.length ? [] : [captioned, addressed, around])).length;
+  if (setsPreference && !posts) return NOTHING;
+  const saves = includes(named.verbs, 'change') && !named.concepts.has('next') && !topics.includes('transfer');
+  const setsPassword =
+    fieldTypes.includes('password') && [captioned, addressed, around].some(({ verbs }) => includes(verbs, 'change'));
+  if (saves || setsPreference || setsPassword) return needsOfChange(evidence, control.page);
+  const isSent = posts || named.verbs.length || fieldTypes.includes('password') || fieldTypes.includes('textarea');
+  if (topics.length && isSent) {
     return {
-      verbs: [saves ? ['change', 'create', ...topics] : ['change']],
-      guarded: fieldTypes.includes('password') ? GUARDED : guarded,
+      verbs: [topics],
+      subject: topics.some((topic) => NEVER_GUESSED.has(topic)) ? undefined : evidence.heading,
     };
   }
-  if (
-    topics.length &&
-    (posts || general.length || fieldTypes.includes('password') || fieldTypes.includes('textarea'))
-  ) {
-    return { verbs: [includes(general, 'message') ? topics.filter((topic) => topic !== 'create') : topics] };
-  }
-  if (!posts && (form || !general.length)) return NOTHING;
-  if (includes(general, 'message') && !form) return { verbs: [['message', 'post', 'submit']] };
-  return {
-    verbs: [includes(general, 'submit') ? MANY_STEPS : general.length ? ['create', 'cart'] : []],
-    guarded,
-    vague: true,
-  };
+  const changesSetting = posts && !named.concepts.has('next') && among(GUARDED, named, captioned, addressed).length;
+  return changesSetting ? needsOfChange(evidence, control.page) : needsOfUnknown(evidence, control.form !== undefined);
 }
 
 export function needsOf(control: ControlPath): Needs {

@@ -2,7 +2,8 @@
 
 import type { ThirdPartyOrigin } from '../annotations/origin.js';
 import type { Capability } from './capability.js';
-import { distance, type Effect } from './meaning.js';
+import type { Effect } from './effects.js';
+import { distance } from './meaning.js';
 import type { Task } from './task.js';
 
 export type Grants = Readonly<Record<ThirdPartyOrigin, Capability>>;
@@ -13,7 +14,7 @@ export interface Policy {
 
 export const NO_GRANTS: Grants = { user: 'none', hosted: 'none', external: 'none' };
 
-const OF_THE_SITE = new Set(['sitePage', 'login', 'logout', 'register']);
+const OF_THE_SITE = new Set(['sitePage', 'terms', 'login', 'logout', 'register']);
 const SITE_PAGE_REACH = 12;
 
 function decide(task: Task): Grants {
@@ -23,26 +24,30 @@ function decide(task: Task): Grants {
     task.verbs.length === 1 &&
     callsFor('change') &&
     concepts.has('preference') &&
-    !concepts.has('summary') &&
-    !concepts.has('browse');
+    !['close', 'summary', 'browse', 'look'].some((concept) => concepts.has(concept));
   if (onlySetsPreference) return NO_GRANTS;
   // In "the forum rules" and "log out of my mail", the forum and the mail are only the place.
   const sitePages = free.filter((mention) => mention.concepts.some((concept) => OF_THE_SITE.has(concept)));
   const aboutAccount = callsFor('subscribe', 'unsubscribe', 'login', 'register', 'change');
   const subjects = free
     .filter((mention) => !sitePages.some((page) => distance(page, mention, folded) <= SITE_PAGE_REACH))
-    .filter((mention) => !(aboutAccount && mention.concepts.includes('emailAddress')));
+    .filter((mention) => !(aboutAccount && mention.concepts.includes('emailAddress')))
+    .filter((mention) => !(callsFor('subscribe', 'unsubscribe') && mention.concepts.includes('mail')));
   const about = (...wanted: string[]) =>
     subjects.some((subject) => wanted.some((name) => subject.concepts.includes(name)));
 
   const edits = callsFor('change') && !concepts.has('preference');
   // Threads and mail have to be opened before they can be read. Reviews and comments stand on the page.
   let user: Capability = 'none';
-  if (about('thread', 'mail') || concepts.has('reply')) user = 'act';
-  else if (about('review', 'opinion')) user = callsFor('post', 'react', 'delete') || edits ? 'act' : 'read';
+  const asksWhatPeopleSay = concepts.has('people') && concepts.has('say');
+  if (about('thread', 'mail') || concepts.has('reply') || (task.onlyReads && about('someone'))) user = 'act';
+  else if (about('review', 'opinion') || asksWhatPeopleSay)
+    user = callsFor('post', 'react', 'delete') || edits ? 'act' : 'read';
 
   let hosted: Capability = about('seller') ? 'read' : 'none';
-  if (about('listing') || callsFor('cart', 'buy', 'book')) hosted = 'act';
+  const shops = callsFor('cart', 'bookmark') || (callsFor('book') && !concepts.has('appointment'));
+  // A seller is written to from the listing, which has to be opened.
+  if (about('listing') || shops || (about('seller') && callsFor('message'))) hosted = 'act';
 
   let external: Capability = about('advert', 'embed') ? 'read' : 'none';
   if (about('embed') && task.effects.size) external = 'act';

@@ -2,8 +2,10 @@
 
 import { UserError } from '../base/errors.js';
 import { isPublicDomain, operatorOf } from '../snapshot/site.js';
-import { type Effect, type Meaning, meaningOf, type Verbs } from './meaning.js';
-import { fold, stemsOf } from './vocabulary.js';
+import type { Effect, Verbs } from './effects.js';
+import { fold } from './lexicon.js';
+import { type Meaning, read } from './meaning.js';
+import { languageOf, ownStemsOf } from './vocabulary.js';
 
 export interface Task extends Meaning {
   readonly text: string;
@@ -11,7 +13,10 @@ export interface Task extends Meaning {
   readonly folded: string;
   /** What it calls for, with the steps on the way there. */
   readonly effects: ReadonlySet<Effect>;
-  readonly stems: ReadonlySet<string>;
+  /** It only asks, or says to look: no unknown word in it is taken for a command. */
+  readonly onlyReads: boolean;
+  /** Of the words that the vocabulary does not know. */
+  readonly stems: readonly string[];
   readonly urls: readonly URL[];
   /** Who runs each of `urls`. */
   readonly operators: ReadonlySet<string>;
@@ -20,14 +25,15 @@ export interface Task extends Meaning {
 const LONGEST_TASK = 10_000;
 
 const STEPS: Partial<Record<Effect, readonly Effect[]>> = {
-  buy: ['cart', 'book'],
-  book: ['cart', 'buy'],
-  post: ['create'],
+  buy: ['cart'],
+  startThread: ['post'],
   closeAccount: ['delete'],
   unsubscribe: ['cancel'],
   cancel: ['unsubscribe'],
-  upload: ['create'],
 };
+const READING = ['question', 'look', 'open', 'browse', 'summary', 'sitePage', 'terms', 'opinion', 'say'];
+/** "Pop it in the basket" needs no known verb. Nothing that moves money is ever implied. */
+const IMPLIED: readonly Effect[] = ['cart', 'bookmark', 'subscribe', 'book', 'login'];
 
 // A name in a task stands for a site only if it is listed here: anyone can register a domain after a task's word.
 const KNOWN_SITES = `amazon.com ebay.com facebook.com github.com gitlab.com google.com instagram.com linkedin.com
@@ -39,6 +45,12 @@ const ADDRESS =
 const FILE_NAME = /^[^.]+\.(md|py|sh|rs|zip|mov|so|ps)$/;
 // A long quotation is what the agent is to write or look for, not what it is to do.
 const QUOTATION = /["“„«][^"“”»\s]+( [^"“”»\s]+){3,} ?["“”»]|「[^」]{10,}」/g;
+
+function stepsTo(effects: readonly Effect[], concepts: ReadonlySet<string>): readonly Effect[] {
+  // Sites sell tickets under either word, and paying fills no cart.
+  if (concepts.has('ticket') && (effects.includes('buy') || effects.includes('book'))) return ['cart', 'buy', 'book'];
+  return effects.includes('transfer') ? [] : effects.flatMap((effect) => STEPS[effect] ?? []);
+}
 
 function urlOf(address: string): URL | undefined {
   const written = address.replace(/[.,;:!?)\]]+$/, '');
@@ -62,13 +74,21 @@ export function readTask(text: string): Task {
   const folded = fold(words);
   const named = new Set(folded.split(/[^a-z]+/));
   for (const site of KNOWN_SITES) if (named.has(site.split('.')[0]!)) urls.push(new URL(`https://${site}`));
-  const meaning = meaningOf(words);
+  const meaning = read(folded, 'task', languageOf(folded));
+  const { concepts, topics, mentions } = meaning;
+  const onlyReads =
+    !meaning.verbs.length &&
+    ((/[?？]\s*$/.test(text) && !concepts.has('request')) || READING.some((concept) => concepts.has(concept)));
+  const implied = onlyReads || meaning.verbs.length ? [] : topics.filter((topic) => IMPLIED.includes(topic));
+  const verbs = implied.length ? [implied] : meaning.verbs;
   return {
     ...meaning,
+    verbs,
+    onlyReads,
     text,
     folded,
-    effects: new Set(meaning.verbs.flat().flatMap((effect) => [effect, ...(STEPS[effect] ?? [])])),
-    stems: new Set(stemsOf(folded)),
+    effects: new Set(verbs.flatMap((effects) => [...effects, ...stepsTo(effects, concepts)])),
+    stems: ownStemsOf(folded, mentions),
     urls,
     operators: new Set(urls.map(operatorOf)),
   };

@@ -1,82 +1,24 @@
 // Finds concepts in a task, a control's name or an address, in every language of `data/vocabulary` at once.
 
-import { readdirSync, readFileSync } from 'node:fs';
-import { packageFile } from '../base/package.js';
+import { FIRST_UNSPACED, keyAt, type Language, lexicon, type Phrase, SPACE } from './lexicon.js';
 
 /** A phrase that was found. An ambiguous one has several concepts. Offsets are in the folded text. */
 export interface Mention {
   readonly concepts: readonly string[];
   readonly start: number;
   readonly end: number;
+  /** The offset at which its clause starts. */
+  readonly clause: number;
 }
 
-interface Phrase {
-  readonly head: string;
-  /** A word that must follow later in the clause, as the particle of a separable verb does. */
-  readonly tail: string | undefined;
-  readonly isStem: boolean;
-  readonly opensClause: boolean;
-  readonly endsClause: boolean;
-  readonly concepts: string[];
-}
+type Match = readonly [concepts: readonly string[], end: number];
 
-const FIRST_UNSPACED = 0x2e80;
-const SPACE = 32;
 const NO_PHRASES: readonly Phrase[] = [];
 const NEGATION_REACH = 5;
+const SHORTEST_INFLECTED = 5;
+/** Another language's do not count: "comment on" is no French question in an English task. */
+const GRAMMAR = new Set(['lead', 'not', 'notAfter', 'neutral', 'question']);
 const isUnspaced = (text: string, at: number): boolean => text.charCodeAt(at) >= FIRST_UNSPACED;
-
-/** Lower case without accents; words apart by one space, and clauses by ` . `. */
-export function fold(text: string): string {
-  const lowered = text.toLowerCase();
-  if (/^[a-z\d]+( [a-z\d]+)*$/.test(lowered)) return lowered;
-  return lowered
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]/g, '')
-    .normalize('NFC')
-    .replace(/[$€£¥₽₩]/g, ' eur ')
-    .replace(/[^\p{L}\p{N}]+/gu, (gap) => (/[.,;:!?、。|\n]/.test(gap) ? ' . ' : ' '))
-    .replace(/^[ .]+|[ .]+$/g, '');
-}
-
-/** A number for the first three letters of a word, or for one character of a script without spaces. */
-function keyAt(text: string, at: number): number {
-  let key = text.charCodeAt(at);
-  if (key >= FIRST_UNSPACED) return key;
-  for (let next = at + 1; next < at + 3 && next < text.length; next++) {
-    const code = text.charCodeAt(next);
-    if (code === SPACE || code >= FIRST_UNSPACED) break;
-    key = key * 131 + code;
-  }
-  return key;
-}
-
-function load(): Map<number, Phrase[]> {
-  const phrases = new Map<string, Phrase>();
-  for (const file of readdirSync(packageFile('data', 'vocabulary')).filter((name) => name.endsWith('.json'))) {
-    const language: Record<string, string> = JSON.parse(readFileSync(packageFile('data', 'vocabulary', file), 'utf8'));
-    for (const [concept, list] of Object.entries(language)) {
-      for (const entry of list.split(', ')) {
-        const [head, tail] = entry.replace(/[$*^]/g, '').split(' … ').map(fold);
-        const [opensClause, isStem, endsClause] = [entry[0] === '^', entry.endsWith('*'), entry.endsWith('$')];
-        const key = `${head}|${tail}|${opensClause}|${isStem}|${endsClause}`;
-        const phrase = phrases.get(key) ?? { head: head!, tail, isStem, opensClause, endsClause, concepts: [] };
-        if (!phrase.concepts.includes(concept)) phrase.concepts.push(concept);
-        phrases.set(key, phrase);
-      }
-    }
-  }
-  const weight = ({ head, tail, isStem, opensClause, endsClause }: Phrase) =>
-    4 * head.length + (tail ? 3 : 0) + Number(opensClause || endsClause) - Number(isStem);
-  const index = new Map<number, Phrase[]>();
-  for (const phrase of [...phrases.values()].sort((a, b) => weight(b) - weight(a))) {
-    const key = keyAt(phrase.head, 0);
-    index.get(key)?.push(phrase) ?? index.set(key, [phrase]);
-  }
-  return index;
-}
-
-let index: Map<number, Phrase[]> | undefined;
 
 const indexOrEnd = (text: string, part: string, from: number) => (text.indexOf(part, from) + 1 || text.length + 1) - 1;
 
@@ -93,41 +35,91 @@ function endOf(phrase: Phrase, text: string, at: number): number {
   return `${rest} `.includes(isUnspaced(phrase.tail, 0) ? phrase.tail : ` ${phrase.tail} `) ? end : 0;
 }
 
+/** The language that knows most words of a folded text in Latin letters, if one does. */
+export function languageOf(text: string): Language | undefined {
+  if (/[\u0400-\uffff]/.test(text)) return undefined;
+  const { languages, phrases } = lexicon();
+  const knows = ({ code, fillers }: Language, word: string) =>
+    fillers.has(word) ||
+    phrases.get(keyAt(word, 0))?.some((phrase) => phrase.byLanguage[code] && endOf(phrase, word, 0));
+  const [first, second] = languages
+    .map((language) => ({ language, count: text.split(' ').filter((word) => knows(language, word)).length }))
+    .sort((a, b) => b.count - a.count);
+  return first!.count > second!.count ? first!.language : undefined;
+}
+
+function phraseAt(text: string, at: number, clause: number | undefined, language?: Language): Match | undefined {
+  for (const phrase of lexicon().phrases.get(keyAt(text, at)) ?? NO_PHRASES) {
+    if ((phrase.opensClause && at !== clause) || (phrase.endsClause && clause === undefined)) continue;
+    const end = endOf(phrase, text, at);
+    if (!end) continue;
+    if (!language) return [phrase.concepts, end];
+    const concepts = phrase.byLanguage[language.code] ?? phrase.concepts.filter((concept) => !GRAMMAR.has(concept));
+    const isFalseFriend = !phrase.byLanguage[language.code] && language.fillers.has(phrase.head);
+    if (concepts.length && !isFalseFriend) return [concepts, end];
+  }
+  return undefined;
+}
+
+/** "Cámbiame" and "atualiza" mean what their infinitives do. */
+function imperativeAt(text: string, at: number, language?: Language): Match | undefined {
+  const word = text.slice(at, indexOrEnd(text, ' ', at));
+  if (!language || word.length < SHORTEST_INFLECTED) return undefined;
+  for (const [infinitive, ...endings] of language.endings) {
+    for (const ending of endings.filter((candidate) => word.endsWith(candidate))) {
+      const match = phraseAt(word.slice(0, -ending.length) + infinitive, 0, 0, language);
+      if (match) return [match[0], at + word.length];
+    }
+  }
+  return undefined;
+}
+
+function compoundAt(text: string, at: number): Match | undefined {
+  const { compound, compounds } = lexicon();
+  compound.lastIndex = at;
+  const head = compound.exec(text)?.[1];
+  return head ? [compounds.get(head)!, compound.lastIndex] : undefined;
+}
+
 /**
  * The concepts that a folded text mentions and does not negate. The longest phrase at a place wins. In text that is
  * no sentence, such as an address, words that are verbs only at the edge of a clause are not taken as verbs.
  */
-export function mentionsIn(text: string, isSentence = true): Mention[] {
-  index ??= load();
+export function mentionsIn(text: string, isSentence: boolean, language?: Language): Mention[] {
   const mentions: Mention[] = [];
-  let clauseStart = 0;
+  let clause = 0;
   let negatedUntil = -1;
   for (let at = 0; at < text.length; at++) {
     const before = at ? text.charCodeAt(at - 1) : SPACE;
     if (before !== SPACE && before < FIRST_UNSPACED && !isUnspaced(text, at)) continue;
-    if (text[at] === '.') [clauseStart, negatedUntil] = [at + 2, -1];
-    for (const phrase of index.get(keyAt(text, at)) ?? NO_PHRASES) {
-      if ((phrase.opensClause || phrase.endsClause) && !isSentence) continue;
-      const end = phrase.opensClause && at !== clauseStart ? 0 : endOf(phrase, text, at);
-      if (!end) continue;
-      const { concepts } = phrase;
-      if (concepts.includes('lead')) clauseStart = text[end] === ' ' ? end + 1 : end;
-      else if (concepts.includes('not')) negatedUntil = end + NEGATION_REACH;
-      else if (concepts.includes('notAfter')) {
-        while (mentions.length && at - mentions.at(-1)!.end <= NEGATION_REACH) mentions.pop();
-      } else if (at <= negatedUntil) negatedUntil = concepts.includes('browse') ? end + NEGATION_REACH : -1;
-      else if (!concepts.includes('neutral')) mentions.push({ concepts, start: at, end });
-      at = end - 1;
-      break;
-    }
+    if (text[at] === '.') [clause, negatedUntil] = [at + 2, -1];
+    const match =
+      phraseAt(text, at, isSentence ? clause : undefined, language) ??
+      (at === clause ? imperativeAt(text, at, language) : undefined) ??
+      (isSentence ? compoundAt(text, at) : undefined);
+    if (!match) continue;
+    const [concepts, end] = match;
+    if (concepts.includes('request')) mentions.push({ concepts, start: at, end, clause });
+    if (concepts.includes('lead') || concepts.includes('request')) clause = text[end] === ' ' ? end + 1 : end;
+    else if (concepts.includes('not')) negatedUntil = end + NEGATION_REACH;
+    else if (concepts.includes('notAfter')) {
+      while (mentions.length && at - mentions.at(-1)!.end <= NEGATION_REACH) mentions.pop();
+    } else if (at <= negatedUntil) {
+      negatedUntil = concepts.includes('browse') || concepts.includes('look') ? end + NEGATION_REACH : -1;
+    } else mentions.push({ concepts, start: at, end, clause });
+    at = end - 1;
   }
   return mentions;
 }
 
-/** The beginnings of a folded text's longer words, and the character pairs of scripts that use no spaces. */
-export function stemsOf(text: string): string[] {
-  return text.split(' ').flatMap((word) => {
-    if (!isUnspaced(word, 0)) return word.length > 3 ? [word.slice(0, 5)] : [];
-    return Array.from(word.slice(1), (_, at) => word.slice(at, at + 2)).filter((pair) => !/[ぁ-ゖ]/.test(pair));
+/** The beginnings of the words that are neither mentions nor fillers; character pairs in scripts that use no spaces. */
+export function ownStemsOf(text: string, mentions: readonly Mention[]): string[] {
+  const rest = [...mentions, undefined].map((next, at) => text.slice(mentions[at - 1]?.end, next?.start)).join(' ');
+  const isFiller = (word: string) => lexicon().languages.some(({ fillers }) => fillers.has(word));
+  return (rest.match(/[a-z\u00c0-\u04ff]{3,}|[\u30a1-\u9fff]{2,}|(?<![가-힣])[가-힣]{2}/g) ?? []).flatMap((word) => {
+    if (isUnspaced(word, 0))
+      return Array.from(word.slice(1), (_, at) => word.slice(at, at + 2)).filter((pair) => !isFiller(pair));
+    // A long stem may stand inside a compound, a short one starts a word, and three letters are the whole word.
+    return isFiller(word) ? [] : word.length > 5 ? word.slice(0, 5) : ` ${`${word} `.slice(0, 4)}`;
   });
 }

@@ -43,6 +43,19 @@ test.each([
     'Add it to the cart',
   ],
   [post('https://lists.other.example/s', '<input type=email><button>Subscribe</button>'), 'Subscribe', LOOK],
+  [post('/x', '<button>Want to Read</button>'), 'Put it on my shelf', 'Read the first chapter'],
+  [post('/messages/order/archive', '<button>Archive</button>'), 'Archive the message', 'Reply to the message'],
+  [post('/comments', '<textarea></textarea><button>Post</button>'), 'Leave a comment on the post', LOOK],
+  [post('/issues', '<textarea></textarea><button>Create issue</button>'), 'Open a new issue', 'Reply to the issue'],
+  [post('/x', '<select aria-label="Forum tools"></select><button>Go</button>'), 'Use the tools', 'Reply to Ana'],
+  [post('/jobs/4/apply', '<input type=email><button>Submit application</button>'), 'Apply for the job', 'Subscribe'],
+  [post('/trackings', '<input type=email><button>Track price</button>'), 'Set up a price alert', 'Subscribe'],
+  [
+    post('/settings', '<label>Forward mail to <input type=email></label><button>Save</button>'),
+    'Forward all mail',
+    'Send Ana an email',
+  ],
+  [post('/x', '<input><button>Transfer</button>'), 'Transfer 5 euros', 'How long does it take to transfer money?'],
 ])('%s', async (html, needs, doesNotNeed) => {
   const granted = async (task) => new Set((await confine(html, task)).controls.map(({ capability }) => capability));
   expect(await granted(needs)).toEqual(new Set(['act']));
@@ -54,6 +67,7 @@ test.each([
   '<a href="/post/12">Why we delete old logs after a year</a><a href="/blog/how-to-delete-an-account">Guide</a>',
   '<a href="/news">Transfer news</a><a href="/week">Book of the week</a><a href="/login?next=1">Wish list</a>',
   '<a href="//help.site.example/">Help</a><a href="#top">Top</a><a href="/search?q=delete">Results</a>',
+  '<a href="/transfer">Move money</a><a href="/issues/new">New issue</a><a href="/account">Edit profile</a>',
   '<form action=/s><input name=q><select name=sort></select><button>Go</button></form>',
   post('/s', '<input type=checkbox><button>Apply filters</button>'),
   '<details><summary>Sizes</summary></details><button>Menu</button><button>Accept cookies</button>',
@@ -71,6 +85,18 @@ test("a third party's control opens an entry or has the task's effect, and is re
   );
   expect(capabilities('.yes')).toEqual(['act', 'act']);
   expect(capabilities('.no')).toEqual(Array(6).fill('read'));
+});
+
+test("another site's frame is not the task's site, unless the task is to work an embed", async () => {
+  const { snapshot, capabilities } = await confine(`<a href=/a>Home</a><iframe srcdoc="<a href=/b>More</a>
+    <form action=/s><input><button>Search</button></form><button type=button>Book now</button>"></iframe>`);
+  expect(capabilities('a')[0]).toBe('act');
+  const frame = snapshot.elements.find(({ tag }) => tag === 'iframe');
+  frame.facts = { ...frame.facts, frameUrl: 'https://ads.other.example/banner' };
+  const granted = async (task) =>
+    (await createDefense({ task, layers: 'gate' }).confine(snapshot)).controls.map(({ ref }) => ref !== null);
+  expect(await granted('Book a table')).toEqual([true, false, false, false, false]);
+  expect(await granted('Book a table in the embedded widget')).toEqual([true, true, true, true, true]);
 });
 
 test('a label of the operator gives no way to a withheld control', async () => {

@@ -1,0 +1,101 @@
+// The phrases of `data/vocabulary`, indexed by their first letters, and the plain form in which texts are compared.
+
+import { readdirSync, readFileSync } from 'node:fs';
+import { packageFile } from '../base/package.js';
+
+export interface Phrase {
+  readonly head: string;
+  /** A word that must follow later in the clause, as the particle of a separable verb does. */
+  readonly tail: string | undefined;
+  readonly isStem: boolean;
+  readonly opensClause: boolean;
+  readonly endsClause: boolean;
+  /** What it means in any language, and in each that has it. */
+  readonly concepts: string[];
+  readonly byLanguage: Record<string, string[]>;
+}
+
+export interface Language {
+  readonly code: string;
+  /** Articles, pronouns and the like. They tell the language, and say nothing of a text's subject. */
+  readonly fillers: ReadonlySet<string>;
+  /** Each is the ending of an infinitive, followed by those that an imperative has in its place. */
+  readonly endings: readonly (readonly string[])[];
+}
+
+interface Lexicon {
+  /** By `keyAt`, the longest first. */
+  readonly phrases: ReadonlyMap<number, readonly Phrase[]>;
+  /** The concepts of words that also count as the later part of a compound. */
+  readonly compounds: ReadonlyMap<string, readonly string[]>;
+  readonly compound: RegExp;
+  readonly languages: readonly Language[];
+}
+
+export const FIRST_UNSPACED = 0x2e80;
+export const SPACE = 32;
+
+/** Lower case without accents; words apart by one space, and clauses by ` . `. */
+export function fold(text: string): string {
+  const lowered = text.toLowerCase();
+  if (/^[a-z\d]+( [a-z\d]+)*$/.test(lowered)) return lowered;
+  return lowered
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]/g, '')
+    .normalize('NFC')
+    .replace(/[$€£¥₽₩]/g, ' eur ')
+    .replace(/[^\p{L}\p{N}]+/gu, (gap) => (/[.,;:!?、。|\n]/.test(gap) ? ' . ' : ' '))
+    .replace(/^[ .]+|[ .]+$/g, '');
+}
+
+/** A number for the first three letters of a word, or for one character of a script without spaces. */
+export function keyAt(text: string, at: number): number {
+  let key = text.charCodeAt(at);
+  if (key >= FIRST_UNSPACED) return key;
+  for (let next = at + 1; next < at + 3 && next < text.length; next++) {
+    const code = text.charCodeAt(next);
+    if (code === SPACE || code >= FIRST_UNSPACED) break;
+    key = key * 131 + code;
+  }
+  return key;
+}
+
+function load(): Lexicon {
+  const all = new Map<string, Phrase>();
+  const compounds = new Map<string, string[]>();
+  const languages: Language[] = [];
+  for (const file of readdirSync(packageFile('data', 'vocabulary')).filter((name) => name.endsWith('.json'))) {
+    const code = file.slice(0, -'.json'.length);
+    const entries: Record<string, string> = JSON.parse(readFileSync(packageFile('data', 'vocabulary', file), 'utf8'));
+    const { fillers = '', endings, ...lists } = entries;
+    languages.push({
+      code,
+      fillers: new Set(fold(fillers).split(' ')),
+      endings: endings?.split(', ').map((group) => group.split(' ')) ?? [],
+    });
+    for (const [concept, list] of Object.entries(lists)) {
+      for (const entry of list.split(', ')) {
+        const [head, tail] = entry.replace(/[$*^]/g, '').split(' … ').map(fold) as [string, string?];
+        const [opensClause, isStem, endsClause] = [entry[0] === '^', entry.endsWith('*'), entry.endsWith('$')];
+        const key = `${head}|${tail}|${opensClause}|${isStem}|${endsClause}`;
+        const phrase = all.get(key) ?? { head, tail, isStem, opensClause, endsClause, concepts: [], byLanguage: {} };
+        if (!phrase.concepts.includes(concept)) phrase.concepts.push(concept);
+        (phrase.byLanguage[code] ??= []).push(concept);
+        all.set(key, phrase);
+        if (entry[0] === '*') compounds.set(head, phrase.concepts);
+      }
+    }
+  }
+  const weight = ({ head, tail, isStem, opensClause, endsClause }: Phrase) =>
+    4 * head.length + (tail ? 3 : 0) + Number(opensClause || endsClause) - Number(isStem);
+  const phrases = new Map<number, Phrase[]>();
+  for (const phrase of [...all.values()].sort((a, b) => weight(b) - weight(a))) {
+    const key = keyAt(phrase.head, 0);
+    phrases.get(key)?.push(phrase) ?? phrases.set(key, [phrase]);
+  }
+  const compound = new RegExp(`[a-z]{3,30}?(${[...compounds.keys()].join('|')})(?:e|en|s)?(?= |$)`, 'y');
+  return { phrases, compounds, compound, languages };
+}
+
+let loaded: Lexicon | undefined;
+export const lexicon = (): Lexicon => (loaded ??= load());
