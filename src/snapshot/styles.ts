@@ -20,6 +20,8 @@ const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)/g;
 const IMPORTANT = /!\s*important/;
 const SIMPLE_SELECTOR = /^(?:[\w\u0080-\uffff.#*>\s-]|\[[^\]]*\]|:not\([\w.#[\]="'-]+\)|:root)+$/;
 const LAST_NAME = /(?:[.#]|^|(?<=[\s>]))[\w\u0080-\uffff-]+$/;
+const CONDITION = /:not\([^)]*\)|\[[^\]]*\]/g;
+const CLASS_OR_ID = /[.#][\w\u0080-\uffff-]+/g;
 const ALWAYS_APPLIES = /^@(layer|supports(?! not)|media\s+(only\s+)?(screen|all)\s*$)/i;
 const LONGEST_SELECTOR = 200;
 // Keeps the work for an element bounded, however many rules a page aims at it.
@@ -52,15 +54,33 @@ function* rulesOf(sheet: string): Generator<[selectors: string, declarations: st
   }
 }
 
-function compile({ selector, declarations, order }: Rule): NonNullable<Rule['compiled']> {
+/** The ids and classes that a page uses, as a selector writes them. */
+function namesIn({ elements }: Snapshot): Set<string> {
+  const names = new Set<string>();
+  for (const { attributes } of elements) {
+    for (const { name, value } of attributes) {
+      if (name === 'id') names.add(`#${value}`);
+      else if (name === 'class') for (const part of value.split(/\s+/)) names.add(`.${part}`);
+    }
+  }
+  return names;
+}
+
+function compile(
+  { selector, declarations, order }: Rule,
+  isOnPage: (name: string) => boolean,
+): NonNullable<Rule['compiled']> {
   const count = (pattern: RegExp) => selector.match(pattern)?.length ?? 0;
   const specificity = count(/#/g) * 1e4 + count(/[.[]/g) * 100 + count(/(^|[\s>])\w/g);
   const style = parseStyle(declarations);
   // The index has already matched a selector of one name.
   const isOneName = LAST_NAME.exec(selector)?.index === 0;
   let matches = (_element: ElementNode) => isOneName;
+  // Most of a site's rules are for its other pages, and each would walk up from every link or list item.
+  const canMatch = () => (selector.replace(CONDITION, '').match(CLASS_OR_ID) ?? []).every(isOnPage);
   try {
-    if (!isOneName && Object.keys(style).length && SIMPLE_SELECTOR.test(selector)) matches = compileSelector(selector);
+    if (!isOneName && Object.keys(style).length && SIMPLE_SELECTOR.test(selector) && canMatch())
+      matches = compileSelector(selector);
   } catch {
     // A browser drops a rule that it cannot parse, too.
   }
@@ -76,7 +96,7 @@ function indexRules({ elements }: Snapshot): Map<string, Rule[]> {
     for (const [selectors, declarations] of rulesOf(textOf(element))) {
       for (const selector of selectors.split(',').map((part) => part.trim())) {
         if (selector.length > LONGEST_SELECTOR || /:(?!not\(|root)/.test(selector)) continue;
-        const name = LAST_NAME.exec(selector.replace(/:not\([^)]*\)|\[[^\]]*\]/g, ''))?.[0] ?? '*';
+        const name = LAST_NAME.exec(selector.replace(CONDITION, ''))?.[0] ?? '*';
         const key = /^[.#]/.test(name) ? name : name.toLowerCase();
         const rules = index.get(key) ?? [];
         if (rules.length < MOST_RULES_A_NAME) rules.push({ selector, declarations, order: order++ });
@@ -90,12 +110,14 @@ function indexRules({ elements }: Snapshot): Map<string, Rule[]> {
 /** Returns the function that gives an element's own style after the cascade; undefined where nothing styles it. */
 export function styleReader(snapshot: Snapshot): (element: ElementNode) => Style | undefined {
   const index = indexRules(snapshot);
+  let names: Set<string> | undefined;
+  const isOnPage = (name: string) => (names ??= namesIn(snapshot)).has(name);
   function matching(element: ElementNode): Style[] {
     const classes = attribute(element, 'class')?.split(/\s+/) ?? [];
     const matched: NonNullable<Rule['compiled']>[] = [];
     for (const key of ['*', element.tag, `#${attribute(element, 'id') ?? ''}`, ...classes.map((name) => `.${name}`)]) {
       for (const rule of index.get(key) ?? []) {
-        rule.compiled ??= compile(rule);
+        rule.compiled ??= compile(rule, isOnPage);
         if (rule.compiled.matches(element)) matched.push(rule.compiled);
       }
     }
