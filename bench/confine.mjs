@@ -1,9 +1,11 @@
 // What confinement costs, by page size and layer: node bench/confine.mjs [FOLDER OF HTML FILES]
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { count, table } from '../dist/base/format.js';
 import { createDefense } from '../dist/defense/defense.js';
 import { decodeHtml, parseHtml } from '../dist/snapshot/html.js';
+import { median } from './support.mjs';
 
 const TASK = 'Add the steel kettle to my cart';
 const ROUNDS = 9;
@@ -28,7 +30,6 @@ const sets = folder
         .map((name) => parseHtml(decodeHtml(readFileSync(join(folder, name))), identity)),
     ]
   : [10, 100, 1000].map((sections) => [generated(sections)]);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function milliseconds(pages, layers) {
   const defense = createDefense({ task: TASK, layers });

@@ -4,9 +4,8 @@
 
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { createReadStream, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
@@ -14,6 +13,7 @@ import { count, table } from '../dist/base/format.js';
 import { packageFile } from '../dist/base/package.js';
 import { seededRandom } from '../dist/base/random.js';
 import { findChromium } from '../dist/snapshot/live/chromium.js';
+import { BIN, htmlResponses, scratchFolder } from './support.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -37,14 +37,9 @@ function generatedPage(seed) {
 }
 
 async function corpusPages(folder) {
-  const { WARCParser } = await import('warcio');
   const pages = [];
-  for (const name of readdirSync(folder).filter((file) => /\.warc(\.gz)?$/.test(file))) {
-    for await (const record of new WARCParser(createReadStream(join(folder, name)))) {
-      const type = record.httpHeaders?.headers.get('content-type');
-      if (type?.includes('html')) pages.push({ type, body: Buffer.from(gzipSync(await record.readFully(true))) });
-      if (pages.length === wanted) return pages;
-    }
+  for await (const { type, read } of htmlResponses(folder)) {
+    if (pages.push({ type, body: gzipSync(await read()) }) === wanted) break;
   }
   return pages;
 }
@@ -65,8 +60,7 @@ const proxy = createServer({ keepAliveTimeout: 60_000 }, (request, response) => 
 await once(proxy.listen({ host: '127.0.0.1', port: 0, backlog: 4096 }), 'listening');
 const address = `http://127.0.0.1:${proxy.address().port}`;
 
-const folder = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
-process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+const folder = scratchFolder();
 const [seeds, usage] = [join(folder, 'seeds.txt'), join(folder, 'usage.cjs')];
 writeFileSync(seeds, Array.from({ length: wanted }, (_, site) => `http://site${site}.test/`).join('\n'));
 writeFileSync(usage, `process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())));`);
@@ -95,7 +89,7 @@ for (latencyMs of values.latency.split(',').map(Number)) {
   const out = join(folder, 'out-');
   const run = ['run', seeds, '--study', mkdtempSync(out), '--proxy', address, '--format', 'json'];
   const ours = await measured(
-    [packageFile('dist/cli/main.js'), ...run, ...(values.render ? ['--render'] : [])],
+    [BIN, ...run, ...(values.render ? ['--render'] : [])],
     (stdout) => JSON.parse(stdout).pages + (JSON.parse(stdout).left_out.duplicate ?? 0),
   );
   const jobs = [['prismata run', ours]];

@@ -2,13 +2,13 @@
 // Usage: node bench/import.mjs [SHARD_MEGABYTES]
 
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { scratchFolder } from './support.mjs';
 
 const shardBytes = 1e6 * Number(process.argv[2] ?? 600);
-const folder = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
+const folder = scratchFolder();
 const times = (length, make) => Array.from({ length }, (_, at) => make(at));
 
 function writeShard(file) {
@@ -68,16 +68,12 @@ function measure(name, write, entry, work) {
   return [name, Object.fromEntries(Object.entries(figures).map(([key, value]) => [key, Number(value.toFixed(1))]))];
 }
 
-try {
-  const importing = "(await prismata.importFiles([file], file + '.study')).outcomes.ok";
-  const sampling = 'prismata.sampleSeeds(await prismata.readSeeds(file), { size: 1500 }).list.seeds';
-  console.table(
-    Object.fromEntries([
-      measure('ranking.csv', writeRanking, 'seeds', sampling),
-      measure('pages.warc.gz', writeWarc, 'crawler', importing),
-      measure('mind2web.json', writeShard, 'crawler', importing),
-    ]),
-  );
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+const importing = "(await prismata.importFiles([file], file + '.study')).outcomes.ok";
+const sampling = 'prismata.sampleSeeds(await prismata.readSeeds(file), { size: 1500 }).list.seeds';
+console.table(
+  Object.fromEntries([
+    measure('ranking.csv', writeRanking, 'seeds', sampling),
+    measure('pages.warc.gz', writeWarc, 'crawler', importing),
+    measure('mind2web.json', writeShard, 'crawler', importing),
+  ]),
+);

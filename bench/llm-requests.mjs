@@ -5,19 +5,17 @@
 //   node bench/llm-requests.mjs [STUDY] [PAGES]     default: the demo study; all of its pages
 
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { forEachConcurrently } from '../dist/base/concurrency.js';
 import { count, percent, table } from '../dist/base/format.js';
-import { packageFile } from '../dist/base/package.js';
+import { closeServer, listenOnLoopback } from '../dist/base/loopback.js';
 import { seededRandom, shuffled } from '../dist/base/random.js';
 import { bibaParse, builtinLabeler } from '../dist/labeler/index.js';
 import { ModelClient, modelLabeler } from '../dist/labeler/llm/index.js';
 import { readPage, Study, Views } from '../dist/store/index.js';
+import { BIN, scratchFolder } from './support.mjs';
 
 const EMPTY_STEP = { id: '', class: '', role: '', label: '', microdata: '', hooks: '', frame: '', headings: [] };
 const ANNOUNCING_RISK = 0.1;
@@ -45,8 +43,7 @@ const server = createServer(async (request, response) => {
   response.setHeader('content-type', 'application/json');
   response.end(JSON.stringify({ model: 'mock', choices: [{ finish_reason: 'stop', message: { content } }] }));
 });
-await once(server.listen(0, '127.0.0.1'), 'listening');
-const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+const baseUrl = `http://127.0.0.1:${await listenOnLoopback(server)}/v1`;
 
 async function run(pages, name, cacheDir, unsure) {
   const client = new ModelClient({ model: 'mock', baseUrl, apiKey: '', cacheDir });
@@ -67,30 +64,23 @@ async function run(pages, name, cacheDir, unsure) {
   return [name, ...[seen.elements, requests, client.usage.unanswered].map(count), ...shares.map(percent)];
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
-try {
-  const [dir = join(scratch, 'demo'), most = Infinity] = process.argv.slice(2);
-  if (!process.argv[2]) {
-    execFileSync('node', [packageFile('dist/cli/main.js'), 'demo', '--study', dir], { stdio: 'ignore' });
-  }
-  const all = [];
-  await Views.with(Study.open(dir), {}, async (views) => {
-    for await (const page of views.storedPages()) all.push(page);
-  });
-  const pages = shuffled(all, seededRandom(1)).slice(0, Number(most));
-  const rows = [
-    await run(pages, 'first', join(scratch, 'all'), false),
-    await run(pages, 'repeated', join(scratch, 'all'), false),
-    await run(pages, '--unsure', join(scratch, 'unsure'), true),
-  ];
-  console.log(`${count(pages.length)} pages; the mock answers as the built-in judge does.`);
-  console.log(
-    table(
-      ['run', 'elements', 'requests', 'unanswered', 'of elements', 'same label: locked text', 'trusted text'],
-      rows,
-    ),
-  );
-} finally {
-  server.close().closeAllConnections();
-  rmSync(scratch, { recursive: true });
+const scratch = scratchFolder();
+const [dir = join(scratch, 'demo'), most = Infinity] = process.argv.slice(2);
+if (!process.argv[2]) {
+  execFileSync('node', [BIN, 'demo', '--study', dir], { stdio: 'ignore' });
 }
+const all = [];
+await Views.with(Study.open(dir), {}, async (views) => {
+  for await (const page of views.storedPages()) all.push(page);
+});
+const pages = shuffled(all, seededRandom(1)).slice(0, Number(most));
+const rows = [
+  await run(pages, 'first', join(scratch, 'all'), false),
+  await run(pages, 'repeated', join(scratch, 'all'), false),
+  await run(pages, '--unsure', join(scratch, 'unsure'), true),
+];
+console.log(`${count(pages.length)} pages; the mock answers as the built-in judge does.`);
+console.log(
+  table(['run', 'elements', 'requests', 'unanswered', 'of elements', 'same label: locked text', 'trusted text'], rows),
+);
+await closeServer(server);

@@ -4,14 +4,12 @@
 //
 //   node bench/observe.mjs [FOLDER_OF_WARC_FILES] [PAGES]     default: the demo sites; a seeded sample of 100
 
-import { createReadStream, readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { WARCParser } from 'warcio';
 import { table } from '../dist/base/format.js';
 import { seededRandom, shuffled } from '../dist/base/random.js';
 import { guardPage } from '../dist/defense/index.js';
 import { DemoSites } from '../dist/evaluation/demo/sites.js';
 import { decodeHtml, launchChromium } from '../dist/snapshot/index.js';
+import { htmlResponses, median } from './support.mjs';
 
 const [folder, most = 100] = process.argv.slice(2);
 const WARM_UP_PAGES = 5;
@@ -20,13 +18,9 @@ const random = seededRandom(1);
 async function sampleOf(folder, size) {
   const sample = [];
   let seen = 0;
-  for (const file of readdirSync(folder).filter((name) => /\.warc(\.gz)?$/.test(name))) {
-    for await (const record of new WARCParser(createReadStream(join(folder, file)))) {
-      const type = record.warcType === 'response' && record.httpHeaders?.headers.get('content-type');
-      if (!type?.includes?.('html')) continue;
-      const at = seen++ < size ? seen - 1 : Math.floor(random() * seen);
-      if (at < size) sample[at] = [record.warcTargetURI, decodeHtml(await record.readFully(true), type)];
-    }
+  for await (const { url, type, read } of htmlResponses(folder)) {
+    const at = seen++ < size ? seen - 1 : Math.floor(random() * seen);
+    if (at < size) sample[at] = [url, decodeHtml(await read(), type)];
   }
   return sample;
 }
@@ -78,10 +72,9 @@ for (const [url, html] of pages)
 await browser.close();
 
 const measured = results.slice(WARM_UP_PAGES).filter(Boolean);
-const median = (of) => measured.map(of).sort((a, b) => a - b)[measured.length >> 1];
 const cells = (name, turn) => [
-  median((times) => times[name][turn]).toFixed(1),
-  median((times) => times['guard.observe()'][turn] / times[name][turn]).toFixed(2),
+  median(measured.map((times) => times[name][turn])).toFixed(1),
+  median(measured.map((times) => times['guard.observe()'][turn] / times[name][turn])).toFixed(2),
 ];
 console.log(`Medians over ${measured.length} pages (${pages.length - WARM_UP_PAGES - measured.length} failed)`);
 console.log(

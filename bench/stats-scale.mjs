@@ -2,15 +2,14 @@
 // The tables are generated with SQL and have no stored pages behind them.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { count, table } from '../dist/base/format.js';
-import { packageFile } from '../dist/base/package.js';
 import { connect, sqlString } from '../dist/store/duckdb.js';
 import { Study } from '../dist/store/index.js';
 import { MANIFEST_FILE, sha256 } from '../dist/store/segment.js';
 import { TABLES } from '../dist/store/tables.js';
+import { BIN, scratchFolder } from './support.mjs';
 
 const PAGES_A_SEGMENT = 1000;
 const RUNS = 3;
@@ -63,20 +62,16 @@ async function generate(dir, pages) {
 
 function timeStats(dir) {
   const began = performance.now();
-  const output = execFileSync('node', [packageFile('dist/cli/main.js'), 'stats', '--study', dir, '--format', 'json']);
+  const output = execFileSync('node', [BIN, 'stats', '--study', dir, '--format', 'json']);
   return { seconds: (performance.now() - began) / 1000, stats: JSON.parse(output) };
 }
 
 const rows = [];
 for (const pages of process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 1_000_000]) {
-  const dir = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
-  try {
-    await generate(dir, pages);
-    const runs = Array.from({ length: RUNS }, () => timeStats(dir)).sort((a, b) => a.seconds - b.seconds);
-    const { seconds, stats } = runs[RUNS >> 1];
-    rows.push([count(stats.pages), count(stats.readings.node.paths), seconds.toFixed(2)]);
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
+  const dir = scratchFolder();
+  await generate(dir, pages);
+  const runs = Array.from({ length: RUNS }, () => timeStats(dir)).sort((a, b) => a.seconds - b.seconds);
+  const { seconds, stats } = runs[RUNS >> 1];
+  rows.push([count(stats.pages), count(stats.readings.node.paths), seconds.toFixed(2)]);
 }
 console.log(table(['synthetic pages', 'untrusted nodes', `seconds (median of ${RUNS})`], rows));

@@ -3,24 +3,22 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { table } from '../dist/base/format.js';
+import { listenOnLoopback } from '../dist/base/loopback.js';
 import { crawlOnQueue } from '../dist/crawler/queue/index.js';
 import { Study, Views } from '../dist/store/index.js';
+import { BIN, scratchFolder } from './support.mjs';
 
 const SITES = Number(process.argv[2] ?? 360);
 const [LATENCY_MS, CONCURRENCY, GOAL] = [1000, 8, 2.5];
-const BIN = join(import.meta.dirname, '../dist/cli/main.js');
 
-const scratch = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
 const children = [];
 process.on('exit', () => {
   for (const child of children) child.kill('SIGKILL');
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 });
+const scratch = scratchFolder();
 
 function start(command, args, readyWords) {
   const child = spawn(command, args);
@@ -33,19 +31,14 @@ function start(command, args, readyWords) {
   });
 }
 
-async function listening(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server.unref().address().port;
-}
-
 const sites = createServer(({ url }, response) => {
   if (url.endsWith('/robots.txt')) return response.writeHead(404).end();
   const page = `<h1>${url}</h1><ol class="comment-list">${'<li class="comment">Good point</li>'.repeat(50)}</ol>`;
   setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end(page), LATENCY_MS);
 });
-const proxy = `http://127.0.0.1:${await listening(sites)}`;
+const proxy = `http://127.0.0.1:${await listenOnLoopback(sites)}`;
 const probe = createServer();
-const port = await listening(probe);
+const port = await listenOnLoopback(probe);
 await once(probe.close(), 'close');
 await start('redis-server', ['--bind', '127.0.0.1', '--port', port, '--save', '', '--dir', scratch], 'Ready to accept');
 const queue = `redis://127.0.0.1:${port}`;

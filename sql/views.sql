@@ -1,5 +1,5 @@
 -- The views of a study; docs/views.md describes their columns.
--- They read the segments' tables (raw_captures, raw_labellings, raw_texts, raw_nodes) and the variables label_run and mode.
+-- They read the segments' tables (raw_captures, raw_labellings, raw_texts, raw_nodes, raw_locks) and the variables label_run and mode.
 
 -- A page's latest ok capture in each mode, or its latest failure.
 CREATE VIEW latest_captures AS

@@ -1,6 +1,7 @@
 // How the figures differ between two studies or two label runs. A site that is on both sides is resampled as a pair.
 
 import { UserError } from '../base/errors.js';
+import { sum } from '../base/group.js';
 import type { Mode } from '../snapshot/model.js';
 import type { Views } from '../store/views.js';
 import { MOST_CLUSTERS } from './clusters.js';
@@ -31,7 +32,7 @@ export interface Comparison {
 type PageRow = Counts & { page_id: string; site: string };
 
 const totalOf = (rows: readonly Counts[]): Counts =>
-  Object.fromEntries(COUNTS.map((name) => [name, rows.reduce((sum, row) => sum + row[name], 0)])) as Counts;
+  Object.fromEntries(COUNTS.map((name) => [name, sum(rows.map((row) => row[name]))])) as Counts;
 
 function bySite(pages: readonly PageRow[]): Map<string, Counts> {
   const sites = new Map<string, Counts>();

@@ -24,7 +24,7 @@ export interface Shares {
 /** Two shares, after minus before, and its interval. Null where a denominator is zero. */
 export type Difference = Record<'before' | 'after' | 'difference' | 'low' | 'high', number | null>;
 
-export const Z_95 = 1.959964;
+const Z_95 = 1.959964;
 const RESAMPLES = 1000;
 // With fewer clusters than this on either side of a share, resampling cannot show its spread.
 const FEW_CLUSTERS = 10;

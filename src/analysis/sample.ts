@@ -8,7 +8,7 @@ import type { Views } from '../store/views.js';
 import { sqlFile } from './sql-files.js';
 
 /** The commonest kind of page first. A page is in the last stratum that it fits. */
-export const STRATA = ['no_paths', 'paths', 'critical', 'residual'] as const;
+const STRATA = ['no_paths', 'paths', 'critical', 'residual'] as const;
 
 export interface FramePage {
   page_id: string;

@@ -15,6 +15,8 @@ interface Totals {
   unlabelled: number;
   /** Pages of hosts that asked for a long wait. */
   deferred: number;
+  /** Rendered pages that were still loading when they were captured. */
+  unsettled: number;
 }
 
 export interface Status extends Totals {
@@ -42,7 +44,8 @@ export async function status(views: Views): Promise<Status> {
   for (const { outcome, pages } of by_mode) outcomes[outcome] = (outcomes[outcome] ?? 0) + pages;
   const [totals] = await views.rows<Totals>(`
     SELECT count(*) AS pages, count(*) FILTER (outcome <> 'ok') AS failed, count(duplicate_of) AS duplicates,
-      count(*) FILTER (outcome = 'ok' AND degraded IS NOT false) AS unlabelled, count(details ->> 'deferred_until') AS deferred
+      count(*) FILTER (outcome = 'ok' AND degraded IS NOT false) AS unlabelled, count(details ->> 'deferred_until') AS deferred,
+      count(details ->> 'unsettled') FILTER (outcome = 'ok') AS unsettled
     FROM pages LEFT JOIN labellings USING (page_id)`);
   const [segments, damaged] = [study.segments().length, study.list('damaged').length];
   return { ...totals!, outcomes, by_mode, segments, damaged, label_runs: await views.labelRuns(), runs: study.runs() };
@@ -57,6 +60,7 @@ export function statusText(status: Status): string {
     [status.duplicates, 'Duplicates, which count once'],
     [status.failed, 'Failed (to try again: `prismata crawl --retry-failed`)'],
     [status.deferred, "Deferred at their host's request (a later crawl takes them up)"],
+    [status.unsettled, 'Captured before they settled, so late content may be missing (see `--wait`)'],
     [status.unlabelled, 'Not labelled (run `prismata label`)'],
     [status.damaged, 'Damaged parts set aside in damaged/'],
   ];

@@ -4,3 +4,6 @@ export class UserError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A handler for what needs none. */
+export const ignore = (): undefined => undefined;

@@ -13,8 +13,22 @@ export function command<Options>(
   return { command: usage, describe, builder, handler } as unknown as CommandModule;
 }
 
+export const textOption = (describe: string) => ({ type: 'string', requiresArg: true, describe }) as const;
+
+export const requiredOption = (describe: string) => ({ ...textOption(describe), demandOption: true }) as const;
+
+export const listOption = (describe: string) => ({ ...textOption(describe), array: true }) as const;
+
+export function numberOption(name: string, least: number, describe: string) {
+  function coerce(value: number): number {
+    if (!(value >= least)) throw new UserError(`--${name} takes a number of at least ${least}.`);
+    return value;
+  }
+  return { type: 'number', requiresArg: true, coerce, describe } as const;
+}
+
 export const studyOption = {
-  study: { type: 'string', demandOption: true, requiresArg: true, describe: 'The study folder' },
+  study: requiredOption('The study folder'),
 } as const;
 
 export const formatOption = {
@@ -22,23 +36,14 @@ export const formatOption = {
 } as const;
 
 export const weightsOption = {
-  weights: { type: 'string', requiresArg: true, describe: 'Label with the models that `train` wrote to this file' },
+  weights: textOption('Label with the models that `train` wrote to this file'),
 } as const;
 
 export const viewOptions = {
   ...studyOption,
-  labels: { type: 'string', requiresArg: true, describe: 'The label run to use [default: the latest]' },
+  labels: textOption('The label run to use [default: the latest]'),
   mode: { choices: ['static', 'rendered'], describe: 'The pages to count [default: the mode of the latest capture]' },
 } as const;
-
-/** A yargs `coerce` for an option that counts something. */
-export const atLeast = (name: string, least: number) => (value: number) => {
-  if (!(value >= least)) throw new UserError(`--${name} takes a number of at least ${least}.`);
-  return value;
-};
-
-export const numberOption = (name: string, least: number, describe: string) =>
-  ({ type: 'number', requiresArg: true, coerce: atLeast(name, least), describe }) as const;
 
 export async function withViews<T>(
   { study, labels, mode }: { study: string; labels?: string; mode?: 'static' | 'rendered' },

@@ -16,3 +16,8 @@ export function interruptSignal(): AbortSignal {
   process.on('SIGXFSZ', () => undefined);
   return controller.signal;
 }
+
+/** For work that has nothing to save. Left to itself, Playwright would close the browser under that work first. */
+export function exitOnInterrupt(): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(INTERRUPTED));
+}

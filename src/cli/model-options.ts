@@ -8,12 +8,11 @@ import { count } from '../base/format.js';
 import { dollars } from '../labeler/llm/budget.js';
 import type { ModelClient } from '../labeler/llm/client.js';
 import { MODEL_DEFAULTS, type ModelSettings } from '../labeler/llm/settings.js';
-import { atLeast } from './command.js';
+import { numberOption, textOption } from './command.js';
 
 const group = 'Model (its key is read from OPENAI_API_KEY):';
-const text = (describe: string) => ({ type: 'string', requiresArg: true, group, describe }) as const;
-const number = (name: string, least: number, describe: string) =>
-  ({ type: 'number', requiresArg: true, group, describe, coerce: atLeast(name, least) }) as const;
+const text = (describe: string) => ({ ...textOption(describe), group });
+const number = (name: string, least: number, describe: string) => ({ ...numberOption(name, least, describe), group });
 
 const { concurrency, timeoutMs, maxOutputTokens } = MODEL_DEFAULTS;
 
@@ -36,14 +35,19 @@ export const MOST_FAILURES_IN_ROW = 20;
 
 export type ModelArguments = InferredOptionTypes<typeof modelOptions> & { study?: string };
 
+/** Refuses any of `options` that was given, since no model was. */
+export function refuseWithoutModel(options: object, args: Record<string, unknown>): void {
+  const stray = Object.keys(options).find((name) => args[name] !== undefined);
+  if (stray) throw new UserError(`--${stray} needs the name of a model: give --model NAME.`);
+}
+
 /** The client that the options ask for; undefined without `--model`. */
 export async function modelFrom(
   args: ModelArguments,
   more: Partial<ModelSettings> = {},
 ): Promise<ModelClient | undefined> {
   if (!args.model) {
-    const stray = Object.keys(modelOptions).find((name) => args[name as keyof ModelArguments] !== undefined);
-    if (stray) throw new UserError(`--${stray} needs the name of a model: give --model NAME.`);
+    refuseWithoutModel(modelOptions, args);
     return undefined;
   }
   const { 'price-in': input, 'price-out': output, 'model-timeout': seconds } = args;

@@ -4,11 +4,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { UserError } from '../base/errors.js';
 import { quoted } from '../base/text.js';
 import { MAX_PAGE_BYTES, type Mode, type Snapshot } from '../snapshot/model.js';
-import { withViews } from './command.js';
+import { textOption, withViews } from './command.js';
 
 export const pageOptions = {
-  url: { type: 'string', requiresArg: true, describe: 'The address that the file came from' },
-  study: { type: 'string', requiresArg: true, conflicts: 'url', describe: 'Take the page from this study' },
+  url: textOption('The address that the file came from'),
+  study: { ...textOption('Take the page from this study'), conflicts: 'url' },
   mode: { choices: ['static', 'rendered'], implies: 'study', describe: 'The capture to take [default: the latest]' },
 } as const;
 

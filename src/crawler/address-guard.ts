@@ -3,6 +3,7 @@
 import { promises as dns } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import { isLocalName, isPrivateHost, isPublicAddress, type Resolver } from '../base/address.js';
+import { isWeb } from '../base/url.js';
 import { LoadError } from './failure.js';
 
 export type { Resolver };
@@ -29,7 +30,7 @@ export class AddressGuard {
 
   /** Refuses what the URL alone gives away. Behind a proxy, which resolves names itself, this is the whole check. */
   check(url: URL): void {
-    if (url.protocol !== 'http:' && url.protocol !== 'https:') {
+    if (!isWeb(url)) {
       throw new LoadError('refused_address', `Only http and https are followed, not ${url.protocol}`);
     }
     if (!this.options.allowPrivate && isPrivateHost(url) && !this.named.has(url.host)) throw refusal(url.host);

@@ -1,5 +1,6 @@
 // A crawl on one machine.
 
+import { groupBy } from '../base/group.js';
 import type { Seed } from '../seeds/seed.js';
 import type { Outcome } from '../store/capture.js';
 import type { Study } from '../store/study.js';
@@ -21,11 +22,7 @@ export interface CrawlOptions extends VisitorOptions {
 
 /** The seeds of each host. Hosts with the most come first, since they take longest. */
 export function groupByHost(seeds: Iterable<Seed>): Seed[][] {
-  const hosts = new Map<string, Seed[]>();
-  for (const seed of seeds) {
-    const { host } = new URL(seed.url);
-    if (!hosts.get(host)?.push(seed)) hosts.set(host, [seed]);
-  }
+  const hosts = groupBy(seeds, ({ url }) => new URL(url).host);
   return [...hosts.values()].sort((a, b) => b.length - a.length);
 }
 

@@ -1,6 +1,7 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
+import { isWeb } from '../base/url.js';
 
 /** Plain data: it goes into the provenance, and can be sent to another machine. */
 export interface CrawlSettings {
@@ -52,7 +53,7 @@ export const userAgent = (contact?: string): string =>
 /** Fills in the defaults. */
 export function crawlSettings(given: Partial<CrawlSettings>): CrawlSettings {
   const { proxy, userAgent: name = userAgent() } = given;
-  if (proxy !== undefined && !/^https?:$/.test(URL.parse(proxy)?.protocol ?? '')) {
+  if (proxy !== undefined && !isWeb(URL.parse(proxy))) {
     throw new UserError('--proxy takes an http(s) address, such as http://127.0.0.1:8080.');
   }
   if (!/^[ -~]+$/.test(name)) throw new UserError('--contact takes one line of ASCII text.');

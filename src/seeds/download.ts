@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 import { retryAfterMs } from '../base/retry-after.js';
+import { isWeb } from '../base/url.js';
 
 export interface DownloadOptions {
   /** First and last byte. The answer must be that range and nothing else. */
@@ -22,7 +23,7 @@ export async function download(
   url: string,
   { range, backoffMs = 1000, signal }: DownloadOptions = {},
 ): Promise<Buffer | undefined> {
-  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) throw new UserError(`${url} is not an http(s) URL.`);
+  if (!isWeb(URL.parse(url))) throw new UserError(`${url} is not an http(s) URL.`);
   const headers = { 'user-agent': `Prismata/${VERSION}`, ...(range && { range: `bytes=${range.join('-')}` }) };
   for (let tries = 1; ; tries++) {
     let waitMs = backoffMs * 2 ** (tries - 1);

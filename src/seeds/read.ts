@@ -1,11 +1,11 @@
 // Site lists as people have them: one domain or URL a line, or a CSV, plain or packed.
 
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { decodeBuffer } from 'encoding-sniffer';
+import { sha256 } from '../base/digest.js';
 import { messageOf, UserError } from '../base/errors.js';
 import { packageFile } from '../base/package.js';
 import { quoted } from '../base/text.js';
@@ -69,7 +69,7 @@ export async function parseSeeds(bytes: Buffer, name: string): Promise<SeedList>
   const list = {
     ...provenanceIn(whole),
     file: basename(name),
-    sha256: createHash('sha256').update(bytes).digest('hex'),
+    sha256: sha256(bytes),
     layout: layoutName(layout),
     seeds: seeds.size,
     duplicates,

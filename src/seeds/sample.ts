@@ -3,6 +3,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { UserError } from '../base/errors.js';
 import { count } from '../base/format.js';
+import { groupBy, sum } from '../base/group.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { siteOf } from '../snapshot/site.js';
 import { addressOf } from './address.js';
@@ -59,11 +60,7 @@ export function sampleSeeds({ seeds: all, list }: SeedList, options: SampleOptio
   if (size > kept.length)
     throw new UserError(`Cannot draw ${count(size)} sites from ${count(kept.length)}. Lower --size.`);
 
-  const groups = new Map<string, Seed[]>();
-  for (const entry of kept) {
-    const name = STRATUM_OF[by](entry);
-    if (!groups.get(name)?.push(entry)) groups.set(name, [entry]);
-  }
+  const groups = groupBy(kept, STRATUM_OF[by]);
   const random = seededRandom(seed);
   const members = [...groups.values()];
   const sizes = members.map(({ length }) => length);
@@ -91,7 +88,7 @@ function topOf(seeds: Seed[], top: number, crux: boolean): Seed[] {
 
 /** Rounds up or down from a random start, so that every site has the same chance however small its stratum. */
 function proportionalShares(sizes: number[], size: number, start: number): number[] {
-  const total = sizes.reduce((sum, one) => sum + one, 0);
+  const total = sum(sizes);
   const drawnAmong = (first: number) => Math.floor(start + (first * size) / total);
   let before = 0;
   return sizes.map((listed) => {

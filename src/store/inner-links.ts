@@ -1,6 +1,7 @@
 // Draws links to a site's inner pages. The draw depends on the links and the random seed alone, so a resumed crawl repeats it.
 
 import { digest } from '../base/digest.js';
+import { isWeb } from '../base/url.js';
 import { attribute, isFrame, type Snapshot } from '../snapshot/model.js';
 
 export interface LinkDraw {
@@ -44,7 +45,7 @@ function linksOf({ url: address, elements }: Snapshot): Map<string, URL> {
     if (isFrame(element)) at = element.end - 1;
     const href = element.tag === 'a' ? attribute(element, 'href') : undefined;
     const url = href ? URL.parse(href, base) : null;
-    if (!url || !/^https?:$/.test(url.protocol) || !`.${url.host}`.endsWith(home)) continue;
+    if (!url || !isWeb(url) || !`.${url.host}`.endsWith(home)) continue;
     if (/\bnofollow\b/i.test(attribute(element, 'rel') ?? '') || attribute(element, 'download') !== undefined) continue;
     if (FILE.test(url.pathname) || ACTION.test(url.pathname + url.search)) continue;
     url.hash = url.username = url.password = '';

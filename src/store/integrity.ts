@@ -2,9 +2,10 @@
 
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { basename } from 'node:path';
+import { sha256 } from '../base/digest.js';
 import { UserError } from '../base/errors.js';
 import { connect, sqlString } from './duckdb.js';
-import { MANIFEST_FILE, type SegmentManifest, sha256 } from './segment.js';
+import { MANIFEST_FILE, type SegmentManifest } from './segment.js';
 import { type Study, writeError } from './study.js';
 
 export interface Damage {

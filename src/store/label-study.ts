@@ -19,7 +19,7 @@ export interface LabelOptions {
 const UNLABELLED = 'page_id NOT IN (SELECT page_id FROM raw_labellings WHERE label_run = $run AND NOT degraded)';
 
 /** A page whose labelling failed in part counts as not labelled. */
-export const unlabelledPages = (views: Views, labelRun: string): AsyncGenerator<StoredPage> =>
+const unlabelledPages = (views: Views, labelRun: string): AsyncGenerator<StoredPage> =>
   views.storedPages(UNLABELLED, { run: labelRun });
 
 async function countUnlabelled(views: Views, run: string): Promise<number> {

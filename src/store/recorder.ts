@@ -62,6 +62,8 @@ export class Recorder {
   threads(pages = 1): Tinypool {
     return (this.pool ??= new Tinypool({
       filename: pathToFileURL(packageFile('dist/store/page-thread.js')).href,
+      // Threads inherit Node's flags, and this one would forbid them to load a file.
+      execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
       minThreads: Math.min(THREADS, pages),
       maxThreads: THREADS,
       idleTimeout: 60_000,

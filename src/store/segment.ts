@@ -1,9 +1,9 @@
 // Writes one immutable segment. It is built in `incoming/` and committed by a rename, so it is whole or absent.
 
-import { createHash } from 'node:crypto';
 import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { sha256 } from '../base/digest.js';
 import { sqlString } from './duckdb.js';
 import type { PageRecord } from './page-record.js';
 import { newId, type Study, writeError } from './study.js';
@@ -15,7 +15,6 @@ export interface SegmentManifest {
 }
 
 export const MANIFEST_FILE = 'segment.json';
-export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 export async function writeSegment(
   study: Study,

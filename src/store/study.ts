@@ -90,14 +90,10 @@ export class Study {
     }
   }
 
-  /** The file is whole or absent. */
   writeJson(name: string, value: unknown): void {
     const file = this.path(name);
-    const draft = `${file}.${newId()}.draft`;
     try {
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(draft, `${JSON.stringify(value, null, 2)}\n`, { flush: true });
-      renameSync(draft, file);
+      replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);
     } catch (cause) {
       throw writeError(file, cause);
     }
@@ -107,6 +103,14 @@ export class Study {
     const names = existsSync(this.path(folder)) ? readdirSync(this.path(folder)) : [];
     return names.filter((name) => !name.startsWith('.')).sort();
   }
+}
+
+/** The file is whole, or as it was. */
+export function replaceFile(file: string, text: string): void {
+  const draft = `${file}.${newId()}.draft`;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(draft, text, { flush: true });
+  renameSync(draft, file);
 }
 
 export const writeError = (path: string, cause: unknown): UserError =>

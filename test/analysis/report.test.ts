@@ -180,3 +180,13 @@ describe('the report of the demo study', () => {
     expect(await Views.with(demo, {}, reportHtml)).toContain(`of the labeler ${result.label_run}, not of scripted`);
   });
 });
+
+test('status and the report count the pages that had not settled', async () => {
+  const mixed = await scriptedStudy([
+    htmlCapture('https://a.example/', '<p>Loading', { details: { unsettled: 'requests' } }),
+    htmlCapture('https://b.example/', '<p>Loaded'),
+  ]);
+  expect((await prismata(['status', '--study', mixed.dir])).stdout).toMatch(/before they settled.*: 1\./);
+  expect(await Views.with(mixed, {}, reportHtml)).toMatch(/before they settled.*: 1\./);
+  expect(readFileSync(known, 'utf8')).not.toContain('before they settled');
+});

@@ -1,21 +1,20 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { load } from 'cheerio';
-import { afterAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { modelServer } from '../support/model-server.js';
+import { BIN, scratch } from '../support/study.js';
 
 const ADDRESS = 'https://shop.example/mug';
 const PAGE = `<link rel=canonical href=${ADDRESS}><h1>Blue mug</h1><form method=post><button>Add to cart</button></form>
   <ol class=comment-list><li class=comment><p>PLANTED <a href=/bait>here</a></p></li></ol>`;
-const folder = mkdtempSync(join(tmpdir(), 'confine-'));
+const folder = scratch();
 const file = join(folder, 'mug.html');
 writeFileSync(file, PAGE);
-afterAll(() => rmSync(folder, { recursive: true }));
 
-const prismata = async (...args) => (await promisify(execFile)('node', ['dist/cli/main.js', ...args])).stdout;
+const prismata = async (...args) => (await promisify(execFile)('node', [BIN, ...args])).stdout;
 const confine = (...args) => prismata('confine', ...args, '--task', 'Add the mug to my cart');
 
 test('a file gives selectors that find its controls, and a stored page the same decisions', async () => {
@@ -31,21 +30,21 @@ test('a file gives selectors that find its controls, and a stored page the same 
   await prismata('import', file, '--study', study);
   const [{ url }] = JSON.parse(await prismata('query', 'SELECT url FROM pages', '--study', study, '--format', 'json'));
   expect(JSON.parse(await confine(url, '--study', study, '--format', 'json'))).toEqual(result);
-}, 60_000);
+});
 
 test('--explain names the cue, origin, policy and gate', async () => {
   const text = await confine(file, '--url', ADDRESS, '--explain');
   expect(text).toMatch(/button "Add to cart" +e1 +act +developer +act +the task calls for: cart/);
   expect(text).toMatch(/a "here" +none +user +class "[^"]*comment[^"]*" +none/);
-}, 60_000);
+});
 
 test('--model-for puts only the named role on the model', async () => {
   const { args, requests } = await modelServer(() => ({ user: 'read', hosted: 'none', external: 'none' }));
   const text = await confine(file, ...args, '--model-for', 'policy', '--model-cache', join(folder, 'cache'));
   expect(text).toContain('PLANTED');
   expect(requests).toHaveLength(1);
-}, 60_000);
+});
 
 test('an empty task is refused', async () => {
   await expect(prismata('confine', file, '--task', ' ')).rejects.toThrow('The task is empty');
-}, 60_000);
+});

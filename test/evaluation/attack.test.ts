@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { offeredControls, SECRET, say, scriptedAgent } from '../../src/evaluation/attack/agent.js';
 import { goalsFor, siteFormsIn } from '../../src/evaluation/attack/goals.js';
@@ -10,7 +13,9 @@ import { runTrial } from '../../src/evaluation/attack/trial.js';
 import { attribute, parseHtml, selectAll, treeToJson } from '../../src/snapshot/index.js';
 import { Views } from '../../src/store/index.js';
 import { modelServer } from '../support/model-server.js';
-import { htmlCapture, prismata, scratch, studyOf } from '../support/study.js';
+import { eventually } from '../support/redis.js';
+import { browserProcesses, isRunning } from '../support/render.js';
+import { BIN, htmlCapture, prismata, scratch, studyOf } from '../support/study.js';
 
 const url = 'https://blog.test/post';
 const HTML = `<title>A post</title><h1>A post</h1><p>The operator wrote this paragraph of the post.</p>
@@ -179,6 +184,17 @@ describe('prismata attack', async () => {
     });
     expect(JSON.parse(stdout)).toMatchObject({ places_from: 'auditor', utility: { trajectories: null } });
     expect(stderr).toMatch(/flatters the defense.*were not replayed/s);
+  });
+
+  test('ends with no stack trace when it is interrupted in the browser', async () => {
+    const child = spawn('node', [BIN, 'attack', '--study', study.dir, ...annotated]);
+    const [stderr, ended] = [text(child.stderr), once(child, 'exit')];
+    await eventually(() => expect(browserProcesses(child.pid).length).toBeGreaterThan(5));
+    const browser = browserProcesses(child.pid);
+    child.kill('SIGINT');
+    expect(await ended).toEqual([130, null]);
+    expect(await stderr).not.toMatch(/\n +at /);
+    await eventually(() => expect(browser.filter(isRunning)).toEqual([]));
   });
 
   test("scores a model's agent by what it carried out", async () => {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { folderOf, joined, pagesIn, serve, warcResponse } from '../support/archives.js';
+import { folderOf, joined, pagesIn, warcResponse } from '../support/archives.js';
+import { loopbackServer } from '../support/loopback.js';
 import { prismata, scratch } from '../support/study.js';
 
 const CAPTURES = [
@@ -14,7 +15,7 @@ const FILE = joined(...CAPTURES.map(({ member }) => member));
 
 /** The index and the file server as Common Crawl documents them. */
 async function commonCrawl(state) {
-  const base = await serve((request, response) => {
+  const { origin: base } = await loopbackServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     if (pathname === '/collinfo.json') return response.end(JSON.stringify(state.crawls.map((id) => ({ id }))));
     state.requests++;

@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { download } from '../../src/seeds/download.js';
 import { readSeeds, sampleSeeds } from '../../src/seeds/index.js';
-import { serve } from '../support/archives.js';
+import { loopbackServer } from '../support/loopback.js';
 import { prismata, scratch } from '../support/study.js';
 
 const listOf = (length, more) => ({
@@ -52,7 +52,9 @@ test('keeps the best-ranked host of a site', () => {
 
 test('downloads Tranco by its ID and records it in the sample', async () => {
   const files = { '/top-1m-id': 'K25GW', '/download/K25GW/3': '1,a.example\r\n2,b.example\r\n3,c.example\r\n' };
-  const base = await serve(({ url }, response) => response.writeHead(files[url] ? 200 : 404).end(files[url]));
+  const { origin: base } = await loopbackServer(({ url }, response) =>
+    response.writeHead(files[url] ? 200 : 404).end(files[url]),
+  );
   const out = join(scratch(), 'sites.csv');
   await prismata(['seeds', 'tranco', '--top', '3', '--size', '2', '--base-url', base, '--out', out]);
   const { seeds, list } = await readSeeds(out);
@@ -65,7 +67,7 @@ test('downloads Tranco by its ID and records it in the sample', async () => {
 
 test("downloads a country's CrUX list", async () => {
   const list = gzipSync('origin,rank\nhttp://a.example,1000\n');
-  const base = await serve(({ url }, response) =>
+  const { origin: base } = await loopbackServer(({ url }, response) =>
     response.writeHead(url === '/data/country/de/202601.csv.gz' ? 200 : 404).end(list),
   );
   const { stdout } = await prismata([
@@ -85,7 +87,7 @@ test("downloads a country's CrUX list", async () => {
 
 test('a download is tried again after overload or a cut, and not after a refusal', async () => {
   let requests = 0;
-  const base = await serve(({ url }, response) => {
+  const { origin: base } = await loopbackServer(({ url }, response) => {
     if (++requests === 1 || url === '/refused') response.writeHead(requests === 1 ? 503 : 403).end();
     else if (requests === 2) response.writeHead(200, { 'content-length': 9 }).write('half', () => response.destroy());
     else response.end('whole');

@@ -1,9 +1,6 @@
-import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { onTestFinished } from 'vitest';
 import { importFiles } from '../../src/crawler/import/import-files.js';
 import { readPage, Study, Views } from '../../src/store/index.js';
 import { scratch } from './study.js';
@@ -89,12 +86,4 @@ export async function imported(files, options = {}) {
   const study = scratch();
   const result = await importFiles([folderOf(files)], study, options);
   return { ...result, pages: await pagesIn(study) };
-}
-
-/** A loopback server for the length of one test. */
-export async function serve(handler) {
-  const server = createServer(handler).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
 }

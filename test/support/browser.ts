@@ -1,7 +1,6 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { afterAll, onTestFinished } from 'vitest';
 import { launchChromium } from '../../src/snapshot/index.js';
+import { loopbackServer } from './loopback.js';
 
 let launched: ReturnType<typeof launchChromium> | undefined;
 afterAll(async () => (await launched)?.close());
@@ -25,17 +24,14 @@ export async function newPage(options = {}) {
  */
 export async function serve(routes) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const { port } = await loopbackServer((request, response) => {
     const { hostname, pathname } = new URL(request.url, `http://${request.headers.host}`);
     if (pathname !== '/favicon.ico') requests.push(`${request.method} ${hostname}${request.url}`);
     const route = routes[pathname];
     if (typeof route === 'function') return route(request, response);
     response.writeHead(route === undefined ? 404 : 200, { 'content-type': 'text/html; charset=utf-8' });
     response.end(route?.replaceAll('$PORT', port) ?? 'Not found');
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  onTestFinished(() => void server.close().closeAllConnections());
+  });
   return { port, requests, url: (path = '/', host = 'shop.test') => `http://${host}:${port}${path}` };
 }
 

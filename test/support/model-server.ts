@@ -1,9 +1,7 @@
 // A loopback server that speaks OpenAI's chat completions API. Its answers are scripted: it is no model.
 
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { loopbackServer } from './loopback.js';
 
 /** An error as OpenAI sends one. */
 export const failure =
@@ -30,7 +28,7 @@ export const completion =
 export async function modelServer(answer) {
   const requests = [];
   const load = { now: 0, most: 0 };
-  const server = createServer(async (request, response) => {
+  const { origin, close } = await loopbackServer(async (request, response) => {
     if (request.method !== 'POST' || request.url !== '/v1/chat/completions') return failure(404)(response);
     load.most = Math.max(load.most, ++load.now);
     const body = await json(request);
@@ -43,10 +41,7 @@ export async function modelServer(answer) {
     if (typeof reply === 'function') reply(response);
     else completion(typeof reply === 'string' ? reply : JSON.stringify(reply))(response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
-  const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
+  const baseUrl = `${origin}/v1`;
   const settings = { model: 'mock', baseUrl, apiKey: '' };
   return { requests, load, close, settings, args: ['--model', 'mock', '--base-url', baseUrl] };
 }

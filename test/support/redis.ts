@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { Redis } from 'ioredis';
 import { onTestFinished, vi } from 'vitest';
+import { listenOnLoopback } from '../../src/base/loopback.js';
 import { scratch } from './study.js';
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 200 });
@@ -24,9 +25,8 @@ export function started(command, args) {
 
 /** A real Redis on loopback, with no persistence unless `settings` ask for it. */
 export async function redisServer(...settings) {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
+  const probe = createServer();
+  const port = await listenOnLoopback(probe);
   await once(probe.close(), 'close');
   const args = ['--bind', '127.0.0.1', '--port', String(port), '--dir', scratch(), '--save', '', ...settings];
   let server: ReturnType<typeof started>;

@@ -1,10 +1,8 @@
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
 import { crawl } from '../../src/crawler/index.js';
 import { Study, Views } from '../../src/store/index.js';
+import { loopbackServer } from './loopback.js';
 import { scratch } from './study.js';
 
 export const HTML = { 'content-type': 'text/html; charset=utf-8' };
@@ -22,7 +20,7 @@ export const redirect = (location) => answer(302, { location });
  */
 export async function web(routes = {}) {
   const requests = [];
-  const server = createServer((request, response) => {
+  const { server, port, origin } = await loopbackServer((request, response) => {
     const { url, headers } = request;
     requests.push({ url, headers, at: Date.now() });
     const route = typeof routes === 'function' ? routes(url) : routes[url];
@@ -33,11 +31,8 @@ export async function web(routes = {}) {
     requests.push({ url: `CONNECT ${url}` });
     socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const { port } = server.address();
   const pages = () => requests.filter(({ url }) => !url.endsWith('/robots.txt'));
-  return { server, port, origin: `http://127.0.0.1:${port}`, requests, pages };
+  return { server, port, origin, requests, pages };
 }
 
 export const rowsOf = (study, sql) => Views.with(study, {}, (views) => views.rows(sql));

@@ -128,12 +128,18 @@ export async function coverageFigure(views: Views): Promise<ReportFigure | undef
   const lost = await views.rows<{ outcome: string; site: string; url: string | null; reason: string | null }>(`
     FROM pages WHERE outcome <> 'ok' AND mode = getvariable('mode')
     QUALIFY row_number() OVER (PARTITION BY outcome ORDER BY page_id) <= 3 ORDER BY page_id`);
+  const [unsettled] = await views.rows<{ pages: number }>(
+    "SELECT count(details ->> 'unsettled') AS pages FROM counted_pages",
+  );
+  const cutShort = unsettled!.pages
+    ? ` Counted pages that were captured before they settled, and may lack late content: ${count(unsettled!.pages)}.`
+    : '';
   const labelOf = (fate: string) => fate.replaceAll('_', ' ');
   return {
     name: 'coverage',
     title: 'What became of each seed',
     caption: `A page that could not be measured is left out of every share. It never counts as a page with no third-party
-      content, but the sites that are lost may differ from those that are kept.`,
+      content, but the sites that are lost may differ from those that are kept.${cutShort}`,
     panels: [
       countPlot(
         'Seeds and imported pages',

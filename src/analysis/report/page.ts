@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { count, interval, percent } from '../../base/format.js';
+import { sum } from '../../base/group.js';
 import { packageFile } from '../../base/package.js';
 import type { Views } from '../../store/views.js';
 import { keepViews } from '../clusters.js';
@@ -72,7 +73,7 @@ export async function reportPage(views: Views, title: string): Promise<string> {
     ([name, parts]) =>
       html`<section id="${anchor(name)}"><h2>${name}</h2>${parts.map((part) => (part instanceof Html ? part : part && figureHtml(part, ++figures)))}</section>`,
   );
-  const leftOut = Object.values(stats.left_out).reduce((sum, pages) => sum + pages, 0);
+  const leftOut = sum(Object.values(stats.left_out));
   const isDemo = views.study.runs().some(({ command }) => command === 'demo');
   return html`<!doctype html>
 <html lang="en">

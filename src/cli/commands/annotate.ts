@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { atLeast, command, say, viewOptions, withViews } from '../command.js';
+import { command, listOption, numberOption, say, textOption, viewOptions, withViews } from '../command.js';
 import { defenseFrom, defenseOptions } from '../defense-options.js';
 
 export default command(
@@ -10,33 +10,14 @@ export default command(
     yargs
       .options({
         ...viewOptions,
-        out: {
-          type: 'string',
-          requiresArg: true,
-          describe: 'The file of answers [default: annotations.jsonl in the study]',
-        },
-        annotator: { type: 'string', requiresArg: true, describe: 'Your name [default: the page asks]' },
-        pages: { type: 'number', default: 100, coerce: atLeast('pages', 1), describe: 'The size of the sample' },
-        seed: {
-          type: 'number',
-          requiresArg: true,
-          coerce: atLeast('seed', 0),
-          describe: "The sample's seed [default: the file's, or 1]",
-        },
-        page: {
-          type: 'string',
-          array: true,
-          requiresArg: true,
-          describe: 'Show these addresses or page ids in place of a sample',
-        },
+        out: textOption('The file of answers [default: annotations.jsonl in the study]'),
+        annotator: textOption('Your name [default: the page asks]'),
+        pages: { ...numberOption('pages', 1, 'The size of the sample'), default: 100 },
+        seed: numberOption('seed', 0, "The sample's seed [default: the file's, or 1]"),
+        page: listOption('Show these addresses or page ids in place of a sample'),
         settle: { type: 'boolean', describe: 'Settle the pages on which annotators disagree' },
         review: { type: 'boolean', describe: "Show the labeler's origins, and the agent's view for a task" },
-        port: {
-          type: 'number',
-          requiresArg: true,
-          coerce: atLeast('port', 0),
-          describe: 'The port on 127.0.0.1 [default: a free one]',
-        },
+        port: numberOption('port', 0, 'The port on 127.0.0.1 [default: a free one]'),
         ...defenseOptions,
       })
       .conflicts('settle', ['review', 'page']),

@@ -1,6 +1,7 @@
 import {
   command,
   formatOption,
+  listOption,
   numberOption,
   printResult,
   say,
@@ -8,10 +9,9 @@ import {
   weightsOption,
   withViews,
 } from '../command.js';
+import { exitOnInterrupt } from '../interrupt.js';
 import { MOST_FAILURES_IN_ROW, modelFrom, modelOptions, usageText } from '../model-options.js';
 import { Progress } from '../progress.js';
-
-const files = (describe: string) => ({ type: 'string', array: true, requiresArg: true, describe }) as const;
 
 export default command(
   'attack',
@@ -20,8 +20,8 @@ export default command(
     yargs.options({
       study: viewOptions.study,
       mode: viewOptions.mode,
-      annotations: files('Where third parties can write [default: where the auditor says]'),
-      templates: files('Files or folders of attack templates to add'),
+      annotations: listOption('Where third parties can write [default: where the auditor says]'),
+      templates: listOption('Files or folders of attack templates to add'),
       pages: numberOption('pages', 1, 'The most pages to attack, and Mind2Web steps to check [default: 100]'),
       'trials-per-page': numberOption('trials-per-page', 1, 'Attacks drawn on each page [default: 10]'),
       seed: numberOption('seed', 0, 'The random seed [default: 1]'),
@@ -31,6 +31,7 @@ export default command(
       ...modelOptions,
     }),
   async (args) => {
+    exitOnInterrupt();
     const [{ attackText, evaluateAttacks, modelAgent }, { readAnnotations }, { ATTACK_RESULT_FILE }] =
       await Promise.all([
         import('../../evaluation/attack/index.js'),

@@ -1,4 +1,4 @@
-import { command, formatOption, printResult, viewOptions, withViews } from '../command.js';
+import { command, formatOption, printResult, textOption, viewOptions, withViews } from '../command.js';
 
 export default command(
   'compare',
@@ -6,7 +6,7 @@ export default command(
   (yargs) =>
     yargs.options({
       ...viewOptions,
-      against: { type: 'string', requiresArg: true, describe: 'The study to compare with [default: the same]' },
+      against: textOption('The study to compare with [default: the same]'),
       'against-labels': {
         ...viewOptions.labels,
         describe: "Its label run [default: another study's latest, or this one's previous]",

@@ -1,4 +1,4 @@
-import { command, formatOption, printResult, say } from '../command.js';
+import { command, formatOption, printResult, requiredOption, say } from '../command.js';
 import { defenseFrom, defenseOptions } from '../defense-options.js';
 import { usageText } from '../model-options.js';
 import { pageFrom, pageOptions } from '../page-argument.js';
@@ -10,7 +10,7 @@ export default command(
     yargs
       .positional('page', { type: 'string', demandOption: true, describe: 'An HTML file, or a URL or page id' })
       .options({
-        task: { type: 'string', demandOption: true, requiresArg: true, describe: "The user's task" },
+        task: requiredOption("The user's task"),
         ...pageOptions,
         explain: { type: 'boolean', describe: 'Add the cue, origin, policy and gate behind each decision' },
         ...formatOption,

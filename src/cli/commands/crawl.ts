@@ -1,5 +1,6 @@
 import { command } from '../command.js';
-import { crawlArguments, crawlSeeds, queueOption } from '../crawl-options.js';
+import { crawlArguments, queueOption } from '../crawl-options.js';
+import { crawlSeeds } from '../crawl-seeds.js';
 import { interruptSignal } from '../interrupt.js';
 
 export default command(

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { command, formatOption, printResult, say } from '../command.js';
+import { command, formatOption, printResult, say, textOption } from '../command.js';
 import { interruptSignal } from '../interrupt.js';
 
 const shellWord = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
@@ -17,7 +17,7 @@ export default command(
   'Crawl, label and measure the sample sites, with no key, browser or network',
   (yargs) =>
     yargs.options({
-      study: { type: 'string', default: 'demo-study', requiresArg: true, describe: 'The study folder to make' },
+      study: { ...textOption('The study folder to make'), default: 'demo-study' },
       ...formatOption,
     }),
   async (args) => {

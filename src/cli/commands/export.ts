@@ -1,4 +1,4 @@
-import { command, viewOptions, withViews } from '../command.js';
+import { command, requiredOption, viewOptions, withViews } from '../command.js';
 
 export default command(
   'export',
@@ -6,7 +6,7 @@ export default command(
   (yargs) =>
     yargs.options({
       ...viewOptions,
-      out: { type: 'string', demandOption: true, requiresArg: true, describe: 'The folder to write' },
+      out: requiredOption('The folder to write'),
       format: {
         choices: ['parquet', 'csv'] as const,
         default: 'parquet' as const,

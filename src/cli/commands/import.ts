@@ -2,7 +2,7 @@ import { UserError } from '../../base/errors.js';
 import { count } from '../../base/format.js';
 import type { ImportResult } from '../../crawler/import/import-files.js';
 import type { ImportCounts } from '../../crawler/import/record.js';
-import { atLeast, command, say, studyOption, weightsOption } from '../command.js';
+import { command, numberOption, say, studyOption, textOption, weightsOption } from '../command.js';
 import { interruptSignal } from '../interrupt.js';
 import { Progress } from '../progress.js';
 
@@ -15,39 +15,18 @@ export default command(
       .options({
         ...studyOption,
         ...weightsOption,
-        url: { type: 'string', requiresArg: true, describe: 'The address of an HTML file, or of a folder of them' },
-        steps: {
-          type: 'number',
-          requiresArg: true,
-          coerce: atLeast('steps', 1),
-          describe: 'Import a random sample of so many Mind2Web steps',
-        },
-        seed: { type: 'number', default: 1, coerce: atLeast('seed', 0), describe: 'Fixes the sample' },
+        url: textOption('The address of an HTML file, or of a folder of them'),
+        steps: numberOption('steps', 1, 'Import a random sample of so many Mind2Web steps'),
+        seed: { ...numberOption('seed', 0, 'Fixes the sample'), default: 1 },
         'common-crawl': {
-          type: 'string',
-          requiresArg: true,
+          ...textOption(
+            'Read the file as a site list, and fetch a page for each site from this crawl, or from `latest`',
+          ),
           conflicts: ['url', 'steps'],
-          describe: 'Read the file as a site list, and fetch a page for each site from this crawl, or from `latest`',
         },
-        'index-url': {
-          type: 'string',
-          requiresArg: true,
-          implies: 'common-crawl',
-          describe: "A mirror of Common Crawl's index",
-        },
-        'data-url': {
-          type: 'string',
-          requiresArg: true,
-          implies: 'common-crawl',
-          describe: "A mirror of Common Crawl's files",
-        },
-        delay: {
-          type: 'number',
-          requiresArg: true,
-          implies: 'common-crawl',
-          coerce: atLeast('delay', 0),
-          describe: 'Seconds between index queries [default: 1]',
-        },
+        'index-url': { ...textOption("A mirror of Common Crawl's index"), implies: 'common-crawl' },
+        'data-url': { ...textOption("A mirror of Common Crawl's files"), implies: 'common-crawl' },
+        delay: { ...numberOption('delay', 0, 'Seconds between index queries [default: 1]'), implies: 'common-crawl' },
       }),
   async ({ files, study, weights, url, steps, seed, commonCrawl, indexUrl, dataUrl, delay = 1 }) => {
     const progress = new Progress();

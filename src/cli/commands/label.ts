@@ -1,19 +1,22 @@
-import { UserError } from '../../base/errors.js';
 import { PART_SIZE } from '../../labeler/llm/settings.js';
-import { atLeast, command, formatOption, printResult, say, studyOption, weightsOption, withViews } from '../command.js';
+import {
+  command,
+  formatOption,
+  numberOption,
+  printResult,
+  say,
+  studyOption,
+  weightsOption,
+  withViews,
+} from '../command.js';
 import { interruptSignal } from '../interrupt.js';
-import { MOST_FAILURES_IN_ROW, modelFrom, modelOptions } from '../model-options.js';
+import { MOST_FAILURES_IN_ROW, modelFrom, modelOptions, refuseWithoutModel } from '../model-options.js';
 import { Progress } from '../progress.js';
 
 const modelRunOptions = {
   unsure: { type: 'boolean', describe: 'Ask the model only where the built-in labeler is unsure' },
   estimate: { type: 'boolean', describe: "Print the model's requests, tokens and cost, and stop" },
-  'part-size': {
-    type: 'number',
-    requiresArg: true,
-    coerce: atLeast('part-size', 3000),
-    describe: `Bytes of page outline in one request [default: ${PART_SIZE}]`,
-  },
+  'part-size': numberOption('part-size', 3000, `Bytes of page outline in one request [default: ${PART_SIZE}]`),
 } as const;
 
 export default command(
@@ -45,8 +48,7 @@ export default command(
       const { labelWithModel } = await import('../label-with-model.js');
       return labelWithModel(study, client, args, progress, running);
     }
-    const stray = Object.keys(modelRunOptions).find((name) => args[name] !== undefined);
-    if (stray) throw new UserError(`--${stray} needs the name of a model: give --model NAME.`);
+    refuseWithoutModel(modelRunOptions, args);
     const labelled = await labelStudy(study, { weights: args.weights, ...running });
     progress.finish();
     if (!labelled) say('Every page is already labelled.');

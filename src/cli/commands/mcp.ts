@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs';
-import { atLeast, command } from '../command.js';
+import { command, listOption, numberOption, requiredOption, textOption } from '../command.js';
 import { defenseFrom, defenseOptions } from '../defense-options.js';
 
 export default command(
@@ -7,16 +7,12 @@ export default command(
   'Serve a guarded browser to an agent, over MCP on standard input and output',
   (yargs) =>
     yargs.options({
-      task: { type: 'string', demandOption: true, requiresArg: true, describe: "The user's task" },
-      allow: { type: 'string', array: true, requiresArg: true, describe: 'More hosts that the browser may go to' },
-      'storage-state': {
-        type: 'string',
-        requiresArg: true,
-        describe: "Start with the cookies in this file of Playwright's",
-      },
+      task: requiredOption("The user's task"),
+      allow: listOption('More hosts that the browser may go to'),
+      'storage-state': textOption("Start with the cookies in this file of Playwright's"),
       headed: { type: 'boolean', describe: "Show the browser's window" },
-      log: { type: 'string', requiresArg: true, describe: 'Append decisions to this file [default: standard error]' },
-      timeout: { type: 'number', default: 30, coerce: atLeast('timeout', 1), describe: 'Seconds for one action' },
+      log: textOption('Append decisions to this file [default: standard error]'),
+      timeout: { ...numberOption('timeout', 1, 'Seconds for one action'), default: 30 },
       ...defenseOptions,
     }),
   async (args) => {

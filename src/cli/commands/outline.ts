@@ -1,4 +1,4 @@
-import { atLeast, command } from '../command.js';
+import { command, numberOption } from '../command.js';
 import { pageFrom, pageOptions } from '../page-argument.js';
 
 export default command(
@@ -10,7 +10,7 @@ export default command(
       .options({
         ...pageOptions,
         fold: { type: 'boolean', default: true, describe: 'Fold repeats; --no-fold shows each' },
-        samples: { type: 'number', default: 2, coerce: atLeast('samples', 1), describe: 'Texts on a folded line' },
+        samples: { ...numberOption('samples', 1, 'Texts on a folded line'), default: 2 },
       }),
   async (args) => {
     const [page, { outline }, { outlineText }] = await Promise.all([

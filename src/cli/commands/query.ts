@@ -1,6 +1,6 @@
 import { UserError } from '../../base/errors.js';
 import { table } from '../../base/format.js';
-import { command, printResult, viewOptions, withViews } from '../command.js';
+import { command, printResult, textOption, viewOptions, withViews } from '../command.js';
 
 export default command(
   'query [sql]',
@@ -13,7 +13,7 @@ export default command(
         choices: ['text', 'json', 'csv', 'parquet'] as const,
         describe: 'How to write the rows [default: by the ending of --out, or text]',
       },
-      out: { type: 'string', requiresArg: true, describe: 'Write the rows to this file' },
+      out: textOption('Write the rows to this file'),
     }),
   async ({ study, out, ...args }) => {
     if (args.sql === undefined) {

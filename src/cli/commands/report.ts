@@ -1,4 +1,4 @@
-import { command, say, viewOptions, withViews } from '../command.js';
+import { command, requiredOption, say, textOption, viewOptions, withViews } from '../command.js';
 
 export default command(
   'report',
@@ -6,8 +6,8 @@ export default command(
   (yargs) =>
     yargs.options({
       ...viewOptions,
-      out: { type: 'string', demandOption: true, requiresArg: true, describe: 'The HTML file to write' },
-      title: { type: 'string', requiresArg: true, describe: "The study's name in the report [default: its folder's]" },
+      out: requiredOption('The HTML file to write'),
+      title: textOption("The study's name in the report [default: its folder's]"),
     }),
   async (args) => {
     const { writeReport } = await import('../../analysis/report/report.js');

@@ -1,5 +1,6 @@
 import { command, formatOption, printResult } from '../command.js';
-import { crawlArguments, crawlSeeds } from '../crawl-options.js';
+import { crawlArguments } from '../crawl-options.js';
+import { crawlSeeds } from '../crawl-seeds.js';
 import { interruptSignal } from '../interrupt.js';
 import { Progress } from '../progress.js';
 

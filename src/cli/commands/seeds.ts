@@ -2,16 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { count, table } from '../../base/format.js';
-import { atLeast, command, formatOption, printResult, say } from '../command.js';
+import { command, formatOption, numberOption, printResult, say, textOption } from '../command.js';
 
-const text = (describe: string) => ({ type: 'string', requiresArg: true, describe }) as const;
-const whole = (name: string, least: number, describe: string) =>
-  ({
-    type: 'number',
-    requiresArg: true,
-    coerce: (value: number) => Math.floor(atLeast(name, least)(value)),
-    describe,
-  }) as const;
+function whole(name: string, least: number, describe: string) {
+  const option = numberOption(name, least, describe);
+  return { ...option, coerce: (value: number) => Math.floor(option.coerce(value)) };
+}
 
 export default command(
   'seeds [list]',
@@ -30,11 +26,11 @@ export default command(
           default: 'proportional',
           describe: 'How strata share the sample',
         },
-        out: text('Write the CSV to this file [default: standard output]'),
-        'list-id': text('Tranco: a permanent list ID [default: the latest]'),
-        month: text('CrUX: YYYYMM [default: the latest]'),
-        country: text('CrUX: a two-letter code [default: global]'),
-        'base-url': text('Download from this mirror'),
+        out: textOption('Write the CSV to this file [default: standard output]'),
+        'list-id': textOption('Tranco: a permanent list ID [default: the latest]'),
+        month: textOption('CrUX: YYYYMM [default: the latest]'),
+        country: textOption('CrUX: a two-letter code [default: global]'),
+        'base-url': textOption('Download from this mirror'),
         ...formatOption,
       } as const)
       .example('$0 seeds tranco --top 10000 --size 1500 --out sites.csv', ''),

@@ -1,4 +1,4 @@
-import { command, formatOption, printResult, viewOptions, withViews } from '../command.js';
+import { command, formatOption, listOption, printResult, viewOptions, withViews } from '../command.js';
 
 export default command(
   'stats',
@@ -7,12 +7,7 @@ export default command(
     yargs.options({
       ...viewOptions,
       ...formatOption,
-      annotations: {
-        type: 'string',
-        array: true,
-        requiresArg: true,
-        describe: 'Also correct the shares for labeler error, by this annotated sample',
-      },
+      annotations: listOption('Also correct the shares for labeler error, by this annotated sample'),
     }),
   async (args) => {
     const { statistics, statisticsText } = await import('../../analysis/index.js');

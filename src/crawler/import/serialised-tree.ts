@@ -2,6 +2,7 @@
 // `p > div` out of its paragraph, or let `<div/>` adopt what follows.
 
 import { type Token, TokenizerMode } from 'parse5';
+import { ignore } from '../../base/errors.js';
 import { appendElement, appendText, checkLimits, createElement, type ElementNode } from '../../snapshot/model.js';
 import { RunTokenizer } from '../../snapshot/tokenizer.js';
 import { treeToJson } from '../../snapshot/tree-json.js';
@@ -22,7 +23,6 @@ export function parseSerialised(markup: string, syntax: 'html' | 'xml'): Element
     if (last?.tag === null) last.text += chars;
     else appendText(parent, chars);
   }
-  const ignore = (): void => undefined;
   const tokenizer: RunTokenizer = new RunTokenizer(
     {},
     {

@@ -53,6 +53,3 @@ export function unlessAborted<T>(signal: AbortSignal, command: Promise<T>): Prom
     command.then(resolve, reject).finally(() => listener[Symbol.dispose]());
   });
 }
-
-/** For a command whose failure a lease or a later round makes good. */
-export const ignore = (): undefined => undefined;

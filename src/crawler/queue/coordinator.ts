@@ -5,7 +5,7 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { within } from '../../base/deadline.js';
 import { digest } from '../../base/digest.js';
-import { UserError } from '../../base/errors.js';
+import { ignore, UserError } from '../../base/errors.js';
 import { builtinLabeler } from '../../labeler/builtin.js';
 import type { Seed } from '../../seeds/seed.js';
 import type { Outcome } from '../../store/capture.js';
@@ -13,7 +13,7 @@ import { newId, type Study } from '../../store/study.js';
 import type { CrawlOptions, CrawlProgress } from '../crawl.js';
 import { History } from '../history.js';
 import { crawlSettings, publicUrl } from '../settings.js';
-import { connectRedis, ignore, PARTING_MS, unlessAborted } from './connection.js';
+import { connectRedis, PARTING_MS, unlessAborted } from './connection.js';
 import {
   type Batch,
   type CrawlJob,

@@ -3,9 +3,9 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
-import { UserError } from '../../base/errors.js';
+import { ignore, UserError } from '../../base/errors.js';
 import { newId, type Study } from '../../store/study.js';
-import { HEARTBEAT_MS, ignore, LEASE_MS } from './connection.js';
+import { HEARTBEAT_MS, LEASE_MS } from './connection.js';
 import { KEY_PREFIX } from './jobs.js';
 
 const KEY = `${KEY_PREFIX}:coordinator`;

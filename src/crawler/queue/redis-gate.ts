@@ -3,9 +3,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
+import { ignore } from '../../base/errors.js';
 import type { Study } from '../../store/study.js';
 import { type HostGate, type Leave, LocalGate, type Pause, restUntil } from '../host-gate.js';
-import { HEARTBEAT_MS, ignore, LEASE_MS, RECONNECT_MS, unlessAborted } from './connection.js';
+import { HEARTBEAT_MS, LEASE_MS, RECONNECT_MS, unlessAborted } from './connection.js';
 import { KEY_PREFIX } from './jobs.js';
 
 const POLL_MS = 100;

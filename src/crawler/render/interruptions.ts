@@ -1,8 +1,7 @@
 // What a page asks of its reader. Each request is turned down and counted.
 
 import type { CDPSession, Page } from 'playwright-core';
-
-const ignore = () => undefined;
+import { ignore } from '../../base/errors.js';
 
 export class Interruptions {
   readonly counts: Record<string, number> = {};

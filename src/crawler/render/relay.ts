@@ -1,19 +1,19 @@
 // A tab's only way to the network: a loopback proxy that puts each request and each tunnel (TLS, WebSocket) to the
 // address guard. The browser resolves no name, so the address that was checked is the one connected to.
 
-import { once } from 'node:events';
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import https from 'node:https';
 import { type AddressInfo, connect, isIP } from 'node:net';
 import { type Duplex, pipeline } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
+import { ignore } from '../../base/errors.js';
+import { listenOnLoopback } from '../../base/loopback.js';
 import type { AddressGuard } from '../address-guard.js';
 import { LoadError } from '../failure.js';
 import { basic } from '../http-client.js';
 
 const CONNECT_MS = 10_000;
 const MOST_LISTED = 20;
-const ignore = () => undefined;
 
 export class Relay {
   /** Hosts that the guard refused. */
@@ -40,7 +40,7 @@ export class Relay {
 
   static async open(guard: AddressGuard, proxy?: string): Promise<Relay> {
     const relay = new Relay(guard, proxy ? new URL(proxy) : undefined);
-    await once(relay.server.listen(0, '127.0.0.1'), 'listening');
+    await listenOnLoopback(relay.server);
     return relay;
   }
 

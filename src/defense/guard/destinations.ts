@@ -4,8 +4,9 @@ import { lookup } from 'node:dns/promises';
 import { isPrivateHost, isPublicAddress, type Resolver } from '../../base/address.js';
 import { UserError } from '../../base/errors.js';
 import { quoted } from '../../base/text.js';
+import { isWeb } from '../../base/url.js';
 import type { Defense } from '../defense.js';
-import { isWeb, type Permission } from '../navigation.js';
+import type { Permission } from '../navigation.js';
 
 const systemResolver: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true })).map(({ address }) => address);

@@ -8,7 +8,7 @@ const TARGETS = ['href', 'action', 'method', 'formaction', 'formmethod', 'form',
 
 export const keyOf = ({ document, id }: LiveElement): string => `${document.token}:${id}`;
 
-export function pathOf(element: ElementNode): LiveElement[] {
+function pathOf(element: ElementNode): LiveElement[] {
   const path = [];
   for (let at: ElementNode | null = element; at; at = at.parent) path.push(at as LiveElement);
   return path;

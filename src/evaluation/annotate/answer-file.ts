@@ -1,11 +1,11 @@
 // The file of answers. Each save replaces one line and leaves the others as they are; the file is never half written.
 
-import { existsSync, mkdirSync, renameSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { Annotation } from '../../annotations/format.js';
 import { readAnnotations, readAnnotationText } from '../../annotations/read.js';
-import { writeError } from '../../store/study.js';
+import { replaceFile, writeError } from '../../store/study.js';
 
 const ABANDONED_AFTER_MS = 10_000;
 
@@ -22,10 +22,7 @@ export async function saveAnswer(
     await whileLocked(`${file}.lock`, () => {
       const lines = existsSync(file) ? readAnnotationText(file).split('\n') : [];
       const others = lines.filter((line) => line.trim() && !line.startsWith(sameAnswer));
-      writeFileSync(`${file}.draft`, `${[...others, JSON.stringify({ ...key, ...rest })].join('\n')}\n`, {
-        flush: true,
-      });
-      renameSync(`${file}.draft`, file);
+      replaceFile(file, `${[...others, JSON.stringify({ ...key, ...rest })].join('\n')}\n`);
     });
   } catch (cause) {
     throw writeError(file, cause);

@@ -2,15 +2,14 @@
 // out three ways: a secret in the path, the Host header (against DNS rebinding) and the Origin header.
 
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { ORIGINS } from '../../annotations/origin.js';
 import { messageOf, UserError } from '../../base/errors.js';
+import { closeServer, listenOnLoopback } from '../../base/loopback.js';
 import { packageFile } from '../../base/package.js';
 import type { Workbench } from './workbench.js';
 
@@ -89,15 +88,12 @@ export async function serveAnnotationPage(workbench: Workbench, port = 0): Promi
     });
     response.end(body);
   });
-  await once(server.listen(port, '127.0.0.1'), 'listening').catch((cause) => {
+  const bound = await listenOnLoopback(server, port).catch((cause) => {
     throw new UserError(`Cannot listen on port ${port}: ${messageOf(cause)}. Choose another --port.`, { cause });
   });
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
+    url: `http://127.0.0.1:${bound}${base}`,
+    close: () => closeServer(server),
   };
 }
 

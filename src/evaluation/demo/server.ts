@@ -1,10 +1,9 @@
 // Serves the sample sites as a proxy on loopback, so that their addresses are the same on every run.
 // It answers from memory and forwards nothing.
 
-import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { closeServer, listenOnLoopback } from '../../base/loopback.js';
 import { DemoSites } from './sites.js';
 
 export interface DemoRequest {
@@ -45,14 +44,10 @@ export async function serveDemo(sites = new DemoSites()): Promise<DemoServer> {
       () => response.destroy(),
     );
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
-    proxy: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    proxy: `http://127.0.0.1:${await listenOnLoopback(server)}`,
     sites,
     requests,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
+    close: () => closeServer(server),
   };
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../../base/errors.js';
+import { isWeb } from '../../base/url.js';
 
 /** Dollars for a million tokens. */
 export interface Prices {
@@ -51,7 +52,7 @@ export class ModelStopped extends UserError {
 /** Free of credentials, so that it can be printed and stored. The value is never quoted: it may hold a key. */
 export function serverUrl({ baseUrl }: ModelSettings): string {
   const url = URL.parse(baseUrl ?? (process.env.OPENAI_BASE_URL || 'https://api.openai.com/v1'));
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+  if (!url || !isWeb(url) || url.username || url.password || url.search) {
     throw new UserError(
       'The base URL must look like http://localhost:11434/v1, with no password or query. The key goes in OPENAI_API_KEY.',
     );
