@@ -1,10 +1,10 @@
-// Makes a fresh clone ready: packages, the build and, with --programs, what the tests run against.
+// Makes a fresh or updated clone ready: packages, the build and, with --programs, what the tests run against.
 
 import { execSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
 const run = (command) => execSync(command, { stdio: ['inherit', 2, 2] });
-const changedAt = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const packagesIn = (lock) => (existsSync(lock) ? JSON.parse(readFileSync(lock, 'utf8')).packages : {});
 function onPath(program) {
   try {
     return Boolean(execSync(`command -v ${program}`));
@@ -13,7 +13,11 @@ function onPath(program) {
   }
 }
 
-if (!changedAt('node_modules/.package-lock.json')) run('npm ci --ignore-scripts');
+// npm lists what it has installed. An optional package, such as another system's binary, may be absent.
+const installed = packagesIn('node_modules/.package-lock.json');
+const isOutdated = ([path, { version, optional }]) =>
+  path && (installed[path] ? installed[path].version !== version : !optional);
+if (Object.entries(packagesIn('package-lock.json')).some(isOutdated)) run('npm ci --ignore-scripts --include=dev');
 run('npm run --silent build');
 
 if (process.argv.includes('--programs')) {
