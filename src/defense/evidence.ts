@@ -18,7 +18,7 @@ function topicsIn(evidence: readonly Meaning[]): readonly Effect[] {
 }
 
 /** All that a button and its form say of themselves. */
-export function evidenceOf({ name, hints, target, form, method, page }: ControlPath) {
+export function evidenceOf({ name, hints, target, form, method, page, trusted }: ControlPath) {
   const { caption = '', labels = '', boxes = '', fieldTypes = [] } = form ?? {};
   const posts = method !== undefined && method !== 'GET' && method !== 'DIALOG';
   // A form that is sent to its own page says nothing by its address.
@@ -38,9 +38,9 @@ export function evidenceOf({ name, hints, target, form, method, page }: ControlP
     ...(fieldTypes.length || isBare ? [addressed, around] : []),
   ];
   const found = fieldTypes.includes('password') ? SIGNING_IN : form || posts ? topicsIn(sources) : [];
-  // A forum's "Go" sends no post: there is nothing to write one in.
+  // A forum's "Go" sends no post: there is nothing to write one in. A third party's fields are not known.
   const writes = fieldTypes.includes('textarea') || (named.verbs.length > 0 && fieldTypes.length > 0);
-  const topics = writes || !form ? found : found.filter((topic) => topic !== 'post' && topic !== 'message');
+  const topics = writes || !form || !trusted ? found : found.filter((topic) => topic !== 'post' && topic !== 'message');
   const [heading, hinted] = [`${name}. ${caption}`, meaningOfCode(hints)];
   const words = `${heading}. ${labels}. ${boxes}`;
   return {
