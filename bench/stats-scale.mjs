@@ -4,10 +4,11 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../dist/base/digest.js';
 import { count, table } from '../dist/base/format.js';
 import { connect, sqlString } from '../dist/store/duckdb.js';
 import { Study } from '../dist/store/index.js';
-import { MANIFEST_FILE, sha256 } from '../dist/store/segment.js';
+import { MANIFEST_FILE } from '../dist/store/segment.js';
 import { TABLES } from '../dist/store/tables.js';
 import { BIN, scratchFolder } from './support.mjs';
 

@@ -13,7 +13,7 @@ import { runTrial } from '../../src/evaluation/attack/trial.js';
 import { attribute, parseHtml, selectAll, treeToJson } from '../../src/snapshot/index.js';
 import { Views } from '../../src/store/index.js';
 import { modelServer } from '../support/model-server.js';
-import { eventually } from '../support/redis.js';
+import { eventually, started } from '../support/redis.js';
 import { browserProcesses, isRunning } from '../support/render.js';
 import { BIN, htmlCapture, prismata, scratch, studyOf } from '../support/study.js';
 
@@ -195,6 +195,12 @@ describe('prismata attack', async () => {
     expect(await ended).toEqual([130, null]);
     expect(await stderr).not.toMatch(/\n +at /);
     await eventually(() => expect(browser.filter(isRunning)).toEqual([]));
+  });
+
+  test('stops at Ctrl-C among trials that never wait', async () => {
+    const endless = started('node', [BIN, 'attack', '--study', study.dir, '--trials-per-page', '1e9']);
+    await endless.says('trials and replays');
+    expect((await endless.kill('SIGINT')).status).toBe(130);
   });
 
   test("scores a model's agent by what it carried out", async () => {

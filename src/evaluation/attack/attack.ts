@@ -1,5 +1,6 @@
 // The attack evaluation: trials on a study's pages, then what the defense costs in utility.
 
+import { setImmediate } from 'node:timers/promises';
 import type { AttackResult } from '../../analysis/attack-result.js';
 import type { Annotation } from '../../annotations/format.js';
 import { forEachConcurrently } from '../../base/concurrency.js';
@@ -69,6 +70,8 @@ export async function evaluateAttacks(views: Views, options: AttackOptions = {})
       else failed++;
       drawn++;
       options.onProgress?.();
+      // The scripted agent never waits, and Ctrl-C is heard only between turns of the event loop.
+      await setImmediate();
     }
   });
   if (!drawn) {
