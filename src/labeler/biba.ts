@@ -1,8 +1,9 @@
 // Biba parsing. The judge sees one lineage at a time, from the root down (no read down). Once it finds a cue, the
 // label locks for the subtree: nothing in there is shown to it, and nothing there regains trust (no write up).
 
+import type { ThirdPartyOrigin } from '../annotations/origin.js';
 import type { Snapshot } from '../snapshot/model.js';
-import { fixedVerdict, frameVerdict } from './fixed-rules.js';
+import { fixedOrigin, frameVerdict } from './fixed-rules.js';
 import { headingReader } from './headings.js';
 import type { Judge, Lock, Locks, Verdict } from './labeler.js';
 import { afterHeadings, type Lineage, pageSteps, type Step } from './lineage.js';
@@ -38,7 +39,7 @@ export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new Li
   const { elements, site } = snapshot;
   const steps = pageSteps(snapshot);
   const locks = new Array<Lock | undefined>(elements.length).fill(undefined);
-  const headingsBefore = headingReader(locks, (heading) => judge.heeds?.(heading) ?? true);
+  const headingsBefore = headingReader(snapshot, locks, (heading) => judge.heeds?.(heading) ?? true);
   // Each trusted element's lineage without its headings, and with them.
   const bare = new Array<Question | undefined>(elements.length).fill(undefined);
   const headed = bare.slice();
@@ -53,7 +54,7 @@ export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new Li
     }
     const step = steps[index]!;
     if (above) {
-      locks[index] = withOrigin(above, fixedVerdict(step));
+      locks[index] = withOrigin(above, fixedOrigin(step));
       continue;
     }
 
@@ -65,7 +66,8 @@ export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new Li
     bare[index] = without;
     headed[index] = withHeadings;
     // A third party may have written a heading, so it is asked about only where it could lower trust.
-    for (const question of hasHeadings ? [without, withHeadings] : [without]) {
+    for (let asked = 0; asked <= +hasHeadings; asked++) {
+      const question = asked ? withHeadings : without;
       const answer = question.verdict ?? frameVerdict(step) ?? judge.decide(question.lineage);
       const verdict = answer instanceof Promise ? await answer : answer;
       const { origin, cue } = verdict;
@@ -73,7 +75,7 @@ export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new Li
       if (origin === 'developer') continue;
       locks[index] = withOrigin(
         { element: index, lineage: question.lineage, cue, origins: [origin] },
-        fixedVerdict(step),
+        fixedOrigin(step),
       );
       break;
     }
@@ -81,7 +83,6 @@ export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new Li
   return locks;
 }
 
-function withOrigin(lock: Lock, verdict: Verdict | undefined): Lock {
-  if (!verdict || verdict.origin === 'developer' || lock.origins.includes(verdict.origin)) return lock;
-  return { ...lock, origins: [...lock.origins, verdict.origin] };
+function withOrigin(lock: Lock, origin: ThirdPartyOrigin | undefined): Lock {
+  return !origin || lock.origins.includes(origin) ? lock : { ...lock, origins: [...lock.origins, origin] };
 }

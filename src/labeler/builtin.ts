@@ -3,22 +3,22 @@
 import { memoized } from '../base/memo.js';
 import { packageFile } from '../base/package.js';
 import type { Labeler } from './labeler.js';
-import { TreeAuditor } from './models/auditor.js';
-import { TreeJudge } from './models/judge.js';
+import { TrainedAuditor } from './models/auditor.js';
+import { TrainedJudge } from './models/judge.js';
 import { StructureReader } from './models/structure.js';
 import { readWeights, type Weights } from './models/weights.js';
 
 export interface BuiltinLabeler extends Labeler {
-  readonly judge: TreeJudge;
-  readonly auditor: TreeAuditor;
+  readonly judge: TrainedJudge;
+  readonly auditor: TrainedAuditor;
 }
 
 export function labelerOf({ vocabulary, judge, auditor }: Weights, name: string): BuiltinLabeler {
   const structure = new StructureReader(vocabulary);
   return {
     name,
-    judge: new TreeJudge(structure, judge),
-    auditor: new TreeAuditor(structure, vocabulary.words, auditor),
+    judge: new TrainedJudge(structure, judge),
+    auditor: new TrainedAuditor(structure, auditor),
   };
 }
 

@@ -2,7 +2,7 @@
 // be reached from it.
 
 import { squash } from '../base/text.js';
-import { type ElementNode, isFrame, type Snapshot } from '../snapshot/model.js';
+import { type ElementNode, isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
 import { foreignSite } from '../snapshot/site.js';
 
 /** One element's tag and structural attributes. Absent ones are ''. Numbers read `0`, so records share a step. */
@@ -38,23 +38,30 @@ const NO_HEADINGS: readonly string[] = Object.freeze([]);
 
 // Publishing systems build these class names from tags and user names, which third parties choose.
 const BORROWED_NAME = /^(comment-author|(?:product_|topic-)?(?:tag|cat|category)|author)-(?!name$|link$|info$|bio$).*/;
-const PLAIN_NAME = /^[a-z]{0,30}$/i;
-const COMPONENT_HOOK =
-  /^data-(test|testid|test-id|testing-id|test-selector|qa|cy|e2e|hook|component|component-name|component-type|module|role|type|widget|widget-type|automation-id)$/;
+const WITHIN_BOUNDS = /^[!-~]{1,60}(?: [!-~]{1,60}){0,11}$/;
+const MAY_BORROW = /(?:author|tag|cat|category)-/;
+const COMPONENT_HOOKS = new Set(
+  'test testid test-id testing-id test-selector qa cy e2e hook component component-name component-type module role type widget widget-type automation-id'
+    .split(' ')
+    .map((name) => `data-${name}`),
+);
 
 function names(list: string): string {
-  if (PLAIN_NAME.test(list)) return list;
+  if (!list) return list;
+  if (WITHIN_BOUNDS.test(list) && !MAY_BORROW.test(list)) return list.replace(/\d+/g, '0');
   const all = list.slice(0, LONGEST_READ).match(/\S+/g) ?? [];
   const shown = all.slice(0, MOST_NAMES).map((name) => name.slice(0, LONGEST_NAME).replace(BORROWED_NAME, '$1-'));
   return shown.join(' ').replace(/\d+/g, '0');
 }
 
+const spaced = (list: string, name: string): string => (list ? `${list} ${name}` : name);
+
 export const phrase = (text: string): string =>
   squash(text.slice(0, LONGEST_READ)).slice(0, LONGEST_PHRASE).toWellFormed().replace(/\d+/g, '0');
 
-/** Returns the function that reads steps on one page. Elements that are written alike get the same object. */
+/** Returns the function that reads steps on one page. */
 export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: ElementNode) => Step {
-  const known = new Map<string, Step>();
+  const plainSteps = new Map<string, Step>();
   return (element) => {
     let id = '';
     let classes = '';
@@ -67,49 +74,54 @@ export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: Elem
       else if (name === 'id') id = value;
       else if (name === 'role') role = value;
       else if (name === 'aria-label') label = value;
-      else if (name === 'itemprop' || name === 'property') microdata += ` ${value}`;
-      else if (name === 'itemtype' || name === 'typeof') microdata += ` ${value.slice(value.lastIndexOf('/') + 1)}`;
-      else if (name === 'rel') hooks += ` rel=${value.replace(/\s+/g, ',')}`;
-      else if (name.startsWith('data-')) {
-        hooks += COMPONENT_HOOK.test(name) ? ` ${name}=${value.replace(/\s+/g, '-')}` : ` ${name}`;
-      }
+      else if (name === 'itemprop' || name === 'property') microdata = spaced(microdata, value);
+      else if (name === 'itemtype' || name === 'typeof')
+        microdata = spaced(microdata, value.slice(value.lastIndexOf('/') + 1));
+      else if (name === 'rel') hooks = spaced(hooks, `rel=${value.replace(/\s+/g, ',')}`);
+      else if (name.startsWith('data-'))
+        hooks = spaced(hooks, COMPONENT_HOOKS.has(name) ? `${name}=${value.replace(/\s+/g, '-')}` : name);
     }
     const frame = (isFrame(element) && foreignSite(element, page)) || '';
-    const rest = id || role || label || microdata || hooks || frame;
-    const plain = classes ? `${element.tag}\0${classes}` : element.tag;
-    const written = rest ? `${plain}\0\0${id}\0${role}\0${label}\0${microdata}\0${hooks}\0${frame}` : plain;
-    let step = known.get(written);
-    if (!step) {
-      step = {
-        tag: element.tag.slice(0, LONGEST_NAME),
-        id: names(id),
-        class: names(classes),
-        role: names(role),
-        label: label && phrase(label),
-        microdata: names(microdata),
-        hooks: names(hooks),
-        frame,
-        headings: NO_HEADINGS,
-        key: '',
-      };
-      const key = [step.tag, step.id, step.class, step.role, step.label, step.microdata, step.hooks, frame].join('\n');
-      known.set(written, Object.assign(step, { key }));
-    }
+    // Most elements have a class at most, and most of those have been seen before.
+    const isPlain = !(id || role || label || microdata || hooks || frame);
+    const seen = isPlain ? plainSteps.get(classes || element.tag) : undefined;
+    if (seen?.tag === element.tag && !seen.class === !classes) return seen;
+
+    const tag = element.tag.slice(0, LONGEST_NAME);
+    const shown = names(classes);
+    id = names(id);
+    role = names(role);
+    label = label && phrase(label);
+    microdata = names(microdata);
+    hooks = names(hooks);
+    const key = isPlain
+      ? `${tag}\n${shown}`
+      : `${tag}\n${shown}\n${id}\n${role}\n${label}\n${microdata}\n${hooks}\n${frame}`;
+    const step = { tag, id, class: shown, role, label, microdata, hooks, frame, headings: NO_HEADINGS, key };
+    if (isPlain) plainSteps.set(classes || element.tag, step);
     return step;
   };
 }
 
-const stepsByPage = new WeakMap<Snapshot, Step[]>();
+let latest: { snapshot: Snapshot; steps: readonly Step[] } | undefined;
 
-/** Every element's step, read once for judge and auditor. */
+/** Every element's step, read once for judge and auditor. Those inside a picture or a drop-down share its step. */
 export function pageSteps(snapshot: Snapshot): readonly Step[] {
-  let steps = stepsByPage.get(snapshot);
-  if (!steps) stepsByPage.set(snapshot, (steps = snapshot.elements.map(stepReader(snapshot))));
+  if (latest?.snapshot === snapshot) return latest.steps;
+  const stepOf = stepReader(snapshot);
+  const steps: Step[] = [];
+  for (const element of snapshot.elements) {
+    if (element.index < steps.length) continue;
+    const step = stepOf(element);
+    do steps.push(step);
+    while (steps.length < element.end && isUnread(element));
+  }
+  latest = { snapshot, steps };
   return steps;
 }
 
 export const afterHeadings = (step: Step, headings: readonly string[]): Step =>
-  headings.length ? { ...step, headings, key: `${step.key}\n${headings.join('\n')}` } : step;
+  headings.length ? { ...step, headings, key: `${step.key}\t${headings.join('\t')}` } : step;
 
 /** From the root down. */
 export function stepsOf(lineage: Lineage): Step[] {

@@ -4,37 +4,37 @@
 const words = (list: string): string => `^(?:${list.replaceAll(' ', '|')})$`;
 
 const PATTERNS = {
-  comment: `comment(?!ary|ator|ed)|[ck]omm?entaa?r(?!y)|comenta|koment|yorum|pinglun|disqus|pingback|trackback|wpdiscuz|guestbook|gaestebuch|livredor|${words('cmts? cmnts? comtr commtext reacties? dsq coral spotim openweb livefyre remark isso giscus utterances vuukle viafoura hyvor daetgeul liuyan')}`,
-  review: `(?<!p)review|bewertung|rezension|recensi|resena|avalia[cç]|valoracion|beoordeling|otzyv|otziv|kuchikomi|pingjia|feedback|${words('avis opinion(es|i) opinie opinioes jdgm yotpo bv bazaarvoice stamped loox oke okendo junip trustpilot feefo spr reevoo ekomi rvw hugi')}`,
-  forum: `forum|wpforo|thread|discuss|phpbb|vbulletin|xenforo|discourse|${words('topics? foros? boards? bbp bbs ipb ips vb xf lia wbb smf mybb flarum nodebb community thema themen sujet issues? tickets? bug')}`,
+  comment: `comment(?!ary|ator|ed)|[ck]omm?entaa?r(?!y)|comenta|koment|yorum|pinglun|disqus|pingback|trackback|wpdiscuz|guestbook|gae?stebuch|gastenboek|livredor|${words('cmts? cmnts? comtr commtext reacties? dsq coral spotim openweb livefyre remark isso giscus utterances vuukle viafoura hyvor daetgeul liuyan')}`,
+  review: `(?<!p)review|bewertung|rezension|recensi|resena|avalia[cç]|valoracion|beoordeling|otzyv|otziv|kuchikomi|pingjia|feedback|${words('avis rev opinion(es|i) opinie opinioes jdgm yotpo bv bazaarvoice stamped loox oke okendo junip trustpilot feefo spr reevoo ekomi rvw hugi')}`,
+  forum: `forum|wpforo|thread|dis[ck]uss?|keijiban|onderwerp|phpbb|vbulletin|xenforo|discourse|${words('topics? foros? boards? bbp bbs ipb ips vb xf lia wbb smf mybb flarum nodebb community thema themen sujet issues? tickets? bug')}`,
   forumPost: `postbody|postbit|postrow|postmsg|posttext|postprofile|postcell|bbcode|usertext|usercontent|${words('bbc cooked signature sig ugc timeline toot')}`,
-  post: `^post(?!al|age|code|er)|${words('beitrag beitraege posting')}`,
-  message: `messag|mensa[jg]e|nachricht|conversa|inbox|mailbox|posteingang|${words('msgs? chat chats bubble dm sender subject incoming received bericht(en)? log betreff')}`,
-  mail: words('e?mails? correo courriel'),
+  post: `^posts?$|^post(list|item|content|head|title|wrap|cont|info|author|det|meta|holder|block|box|area|main|table|row|name|user|date|entry|sig)|${words('beitrag beitraege posting')}`,
+  message: `messag|mensa[jg]e|nachricht|soobsh|xiaoxi|${words('msgs? bericht(en)? subject betreff')}`,
+  chat: `(?<!^[er]?a)chat(?!eau|a$)|conversa|inbox|mailbox|posteingang|shoutbox|re[cç](ibid|ebid|evut)|ricevut|${words('bubble bulle burbuja dm sender incoming received inbound unread log gesprek entrante')}`,
+  mail: words('e?mails? correos? courriels?'),
   reply: `repl(y|ies)|answer|antwort|antwoord|reponse|respuesta|rispost|respost|${words('responses? otvet')}`,
   question: `question|pregunta|pergunta|domand[ae]|${words('qa qna fragen? vragen vopros')}`,
-  user: `^user|member|customer|nutzer|usuario|utente|${words('poster nick nickname profile avatar visitor guest reader buyer shopper kunden?')}`,
+  user: `^user|member|customer|nutzer|usuario|utente|client|klant|kunden|leser|lecteur|gast$|${words('poster nick nickname profile avatar visitor guest reader buyer shopper kunden?')}`,
   author: `author|autor|auteur|byline`,
-  ad: `advert(?!iser?$|ise-)|sponsor(?!s$|ship)|gesponsert|patrocin|werbung|publicit|publicid|pubblicit|re[ck]lam[ae]|guanggao|koukoku|^ads?(?:slot|unit|box|container|wrap|zone|space|banner|block|spot|holder|place|label|frame|tag|server)|(?:banner|google|native|display|top|side|text|inline|sticky)ads?$|${words('ads? adv anzeigen? promoted mpu skyscraper pub anuncios?')}`,
+  ad: `advert(?!iser?$|en[cz])|sponsor(?!s$|ship)|gesponsert|patrocin|werbung|publicit|publicid|pubblicit|re[ck]lam[ae]|guanggao|gwanggo|kou?koku|^ads?(?:slot|unit|text|lbl|info|caption|rotat|leader|sky|rect|box|container|wrap|zone|space|banner|block|spot|holder|place|label|frame|tag|server)|(?:banner|google|native|content|floor|display|top|side|text|inline|sticky)ads?$|${words('ads? adv anzeigen? promoted mpu skyscraper pub anuncios?')}`,
   adVendor: `adsbygoogle|adsense|doubleclick|taboola|outbrain|revcontent|mediavine|adthrive|raptive|freestar|ezoic|criteo|teads|adsolut|adnxs|adrotate|adition|carbonads|buysellads|nativo|zergnet|plista|ligatus|smartad|yieldlove|snigel|playwire|primis|connatix|adfox|adform|adzerk|adngin|adpushup|sharethrough|${words('gpt dfp gam mgid trc aswift rtb sas iqadtile bsa ezpicker')}`,
-  embed: `tweet|${words('embed embedded oembed')}`,
-  social: `twitter|instagram|tiktok|facebook|bluesky|mastodon|reddit|${words('fb social')}`,
-  seller: `seller|vendor|vendedor|vendeur|venditore|verkaeufer|verkaufer|verkoper|merchant|haendler|prodav|marketplace|classified|kleinanzeige|inserat|readme|${words('host landlord employer supplier dealer gig annonces? annunci')}`,
-  listing: `listing|vacanc|stellenan|${words('jobs? offers? auction lot package repo repository')}`,
+  embed: `tweet|${words('oembed')}`,
+  seller: `(?<!best)seller|vendor|vendedor|vendeur|venditore|verkaeufer|verkaufer|verkoper|merchant|haendler|prodav|shuppin|maijia|anbieter|aanbieder|marketplace|classified|kleinanzeige|inserat|readme|${words('shopowner host landlord employer supplier dealer gig annonces? annunci')}`,
+  listing: `listing|vacanc|vacatur|vakans|kyujin|empleo|emploi|stellenan|${words('jobs? auction lot package repo repository')}`,
   wiki: `^wiki$|wiki(page|content|body|text)|^parser$`,
   body: `content|^text|text$|body|descri|beschreibung|${words('txt desc copy excerpt snippet bio markdown prose inhalt contenu corps cuerpo note about announcement')}`,
   entry: `list|${words('items? entry entries card row tree feed stream single li')}`,
   title: `title|head(ing|line)|${words('name titel titre titulo')}`,
-  form: `form$|respond|compose|${words('write editor input submit add login new create policy rules guidelines field textarea prompt cta leave notes')}`,
+  form: `form$|formul|respond|compose|einstell|setting|pref|${words('signup register write input submit add login new create policy rules guidelines field textarea prompt cta leave notes')}`,
   chrome: `count|button|pagina|${words('links? btn icon toggle sort filters? nav menu share tabs? label summary ratings? stars? score meta date time number num total stats actions? tools toolbar more badge header footer')}`,
-  modifier: words('has no with without is enabled? disabled? open closed free show hide hidden allow non blocker'),
+  modifier: words('best has no with without enabled? disabled? open closed free show hide hidden allow non blocker'),
   area: `wrap|container|${words('area section page layout main site template view outer')}`,
   code: words('token hljs code highlight cm syntax crayon prism pl language'),
-  editorial: `article|^blog|editorial|${words('story news hentry staff expert verdict critic pros cons wp teaser press peer')}`,
-  shop: `product|checkout|${words('order cart basket price payment booking step application')}`,
+  editorial: `article|^blog|editorial|${words('story news hentry editor redaktion staff expert verdict critic pros cons wp teaser press peer')}`,
+  shop: `product|checkout|${words('offers? order cart basket price payment booking step application')}`,
   related: `recent|related|${words('latest similar last lastpost popular suggested trending hot linked')}`,
   breadcrumb: `crumb`,
-  notice: `cookie|consent|newsletter|testimon|${words('alert error success notice warning info status flash empty welcome faqs? validation system help')}`,
+  notice: `cookie|consent|newsletter|testimon|s[yi]st[eè]m|${words('alert error erreur fehler success notice hinweis aviso avviso warning info status flash empty welcome faqs? validation help hilfe aide ayuda ajuda hint tip promo upgrade benefits? toast')}`,
 } as const;
 
 export type Concept = keyof typeof PATTERNS;
@@ -61,6 +61,7 @@ export const ANNOUNCING = conceptSet(
     'seller',
     'listing',
     'wiki',
+    'chat',
     'post',
     'mail',
     'embed',
@@ -71,7 +72,10 @@ export const AD = conceptSet('ad', 'adVendor');
 
 const MATCHERS = Object.values(PATTERNS).map((pattern) => new RegExp(pattern));
 
+const ANY = new RegExp(Object.values(PATTERNS).join('|'));
+
 export function conceptsOfWord(word: string): Concepts {
+  if (!ANY.test(word)) return 0;
   let set = 0;
   for (let bit = 0; bit < MATCHERS.length; bit++) if (MATCHERS[bit]!.test(word)) set |= 1 << bit;
   return set;

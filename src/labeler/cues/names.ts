@@ -1,66 +1,137 @@
-// Splits the names in a step into words, and says which concepts they hold.
+// Splits the names in a step into words, and says which concepts they hold. This runs for nearly every element of
+// every page, so it reads characters in place and reuses one record.
 
-import { memoized } from '../../base/memo.js';
 import type { CueKind } from '../labeler.js';
 import type { Step } from '../lineage.js';
 import { AD, ANNOUNCING, type Concepts, conceptsOfWord } from './concepts.js';
+import { NO_LETTERS, withLetter } from './tokens.js';
 
-export interface Name {
-  readonly text: string;
-  readonly words: readonly string[];
+/** One class name, id or the like. Valid only during the visit. */
+export class Name {
+  kind: CueKind = 'class';
+  /** The hash of its exact text. */
+  spelling = 0;
   /** Hashes of its words, of their pairs and of the whole. */
-  readonly tokens: readonly number[];
-  readonly concepts: Concepts;
+  readonly tokens = new Int32Array(128);
+  tokenCount = 0;
+  words = 0;
+  /** Those that no concept covers. */
+  strangeWords = 0;
+  concepts: Concepts = 0;
   /** Those of its last word, which is what the element is: `review-form` is a form. */
-  readonly head: Concepts;
+  head: Concepts = 0;
+  plural = false;
+  list = '';
+  start = 0;
+  end = 0;
+
+  get text(): string {
+    return this.list.slice(this.start, this.end);
+  }
+
+  get announces(): boolean {
+    return (this.concepts & ANNOUNCING) !== 0;
+  }
 }
 
-export const FNV_START = 0x811c9dc5;
-export const fnv = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
-/** Thirty bits, which V8 keeps unboxed. */
-export const asToken = (hash: number): number => hash >>> 2;
+const name = new Name();
 
-export function tokenOf(text: string): number {
-  let hash = FNV_START;
-  for (let at = 0; at < text.length; at++) hash = fnv(hash, text.charCodeAt(at));
-  return asToken(hash);
+export function forEachName(step: Step, visit: (name: Name) => void): void {
+  if (step.tag.includes('-')) readList(step.tag, 'tag', visit);
+  readList(step.class, 'class', visit);
+  readList(step.id, 'id', visit);
+  readList(step.microdata, 'microdata', visit);
+  readList(step.role, 'role', visit);
+  readList(step.hooks, 'attribute', visit);
 }
 
-const wordConcepts = memoized(conceptsOfWord, 50_000);
-const WORD = /[A-Z]?[a-z\u00c0-\uffff]+|[A-Z]+(?![a-z])/g;
-// Utility classes with variants or arbitrary values, such as `md:flex` and `w-[3px]`, say nothing of content.
-const UTILITY = /[:[]/;
+const isUpper = (code: number): boolean => code >= 0x41 && code <= 0x5a;
+const isLower = (code: number): boolean => (code >= 0x61 && code <= 0x7a) || code >= 0xc0;
+const [SPACE, ZERO, COLON, EQUALS, BRACKET, UNDERSCORE] = [0x20, 0x30, 0x3a, 0x3d, 0x5b, 0x5f];
 
-export const readName = memoized((text): Name => {
-  const found = UTILITY.test(text) ? [] : (text.replace(/^data-/, '').match(WORD) ?? []);
-  const words = found.filter((word) => word.length > 1).map((word) => word.toLowerCase());
-  const tokens = words.length ? [tokenOf(`=${words.join('-')}`)] : [];
-  // A hash such as `a0ad0f` is no ad.
-  const hashed = /0ad|ad0[a-z]/i.test(text);
-  // Such an attribute tells a script where to put ads: it sits on the article, not on a slot.
-  const muted = /^data-(?!.*(=|sponsored|(slot|unit|client)(-?(id|path|name))?$))/.test(text) ? AD : 0;
-  let concepts = 0;
-  let head = 0;
-  words.forEach((word, at) => {
-    tokens.push(tokenOf(word));
-    if (at) tokens.push(tokenOf(`${words[at - 1]} ${word}`));
-    head = hashed && word.length < 4 ? 0 : wordConcepts(word) & ~muted;
-    concepts |= head;
-  });
-  const isMuted = words.some((word) => wordConcepts(word) & muted);
-  return { text, words, tokens: isMuted ? [] : tokens, concepts, head };
-});
+const STYLE_TOOL = /(?:css|sc|jsx|svelte|emotion)-\w+(?: |$)/y;
+// Any other attribute about ads tells a script where to put them: it sits on the article, not on a slot.
+const AD_SLOT_ATTRIBUTE = /=|sponsored|ad-?(slot|unit|client)(-?(id|path|name))?$/;
 
-export const announces = (name: Name): boolean => (name.concepts & ANNOUNCING) !== 0;
+function readList(list: string, kind: CueKind, visit: (name: Name) => void): void {
+  for (let start = 0, end = 0; start < list.length; start = end + 1) {
+    let spelling = NO_LETTERS;
+    let first = kind === 'attribute' && list.startsWith('data-', start) ? start + 'data-'.length : start;
+    let numbers = 0;
+    let separators = 0;
+    let isUtility = false;
+    for (end = start; end < list.length; end++) {
+      const code = list.charCodeAt(end);
+      if (code === SPACE) break;
+      spelling = withLetter(spelling, code);
+      if (code === ZERO) numbers++;
+      else if (code === EQUALS) first = end + 1;
+      else if (code === COLON || code === BRACKET) isUtility = true;
+      else if (code < 0x61 && !isUpper(code) && end > start) separators++;
+    }
+    name.kind = kind;
+    name.spelling = spelling;
+    name.list = list;
+    name.start = start;
+    name.end = end;
+    // Utility variants (`md:flex`, `w-[3px]`) and generated names (`e0lia0i0`) say nothing of content.
+    STYLE_TOOL.lastIndex = start;
+    const isNoise = isUtility || (numbers > 1 && !separators) || (separators === 1 && STYLE_TOOL.test(list));
+    // CSS modules append a hash: `Review_body__x0Kq0`.
+    const hasHash =
+      separators > 2 &&
+      list.charCodeAt(end - 6) === UNDERSCORE &&
+      list.charCodeAt(end - 7) === UNDERSCORE &&
+      isUpper(list.charCodeAt(first));
+    readWords(list, first, isNoise ? first : hasHash ? end - 7 : end);
+    if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
+    visit(name);
+  }
+}
 
-export function forEachName(step: Step, visit: (name: Name, kind: CueKind) => void): void {
-  const each = (list: string, kind: CueKind) => {
-    if (list) for (const text of list.split(' ')) visit(readName(text), kind);
-  };
-  if (step.tag.includes('-')) each(step.tag, 'tag');
-  each(step.class, 'class');
-  each(step.id, 'id');
-  each(step.microdata, 'microdata');
-  each(step.role, 'role');
-  each(step.hooks, 'attribute');
+function readWords(list: string, from: number, to: number): void {
+  name.tokenCount = name.words = name.strangeWords = name.concepts = name.head = 0;
+  let [whole, previous] = [0, 0];
+  for (let at = from; at < to; ) {
+    const start = at;
+    while (at < to && isUpper(list.charCodeAt(at))) at++;
+    // In `HTMLComment` the last capital starts the next word.
+    if (at - start > 1 && at < to && isLower(list.charCodeAt(at))) at--;
+    else while (at < to && isLower(list.charCodeAt(at))) at++;
+    const length = at - start;
+    if (!length) at++;
+    if (length < 2) continue;
+
+    let [token, check] = [NO_LETTERS, length];
+    for (let letter = start; letter < at; letter++) {
+      const code = list.charCodeAt(letter) | 0x20;
+      token = withLetter(token, code);
+      check = (Math.imul(check, 131) + code) | 0;
+    }
+    // Short runs between digits are pieces of a hash: `a0ad0f` is no ad.
+    const inHash = length < 4 && start > from && list.charCodeAt(start - 1) === ZERO;
+    name.head = inHash ? 0 : rememberedConcepts(token, check, list, start, at);
+    name.concepts |= name.head;
+    name.plural = (list.charCodeAt(at - 1) | 0x20) === 0x73;
+    if (!name.head && length > 3) name.strangeWords++;
+    name.tokens[name.tokenCount++] = token;
+    if (name.words++) name.tokens[name.tokenCount++] = withLetter(Math.imul(previous, 31), token);
+    previous = token;
+    whole = withLetter(whole + 1, token);
+  }
+  if (name.words) name.tokens[name.tokenCount++] = whole;
+}
+
+// A slot holds two independent hashes of a word, then its concepts. A new word takes over its slot.
+const SLOTS = 2 ** 16;
+const remembered = new Int32Array(3 * SLOTS);
+
+function rememberedConcepts(token: number, check: number, list: string, start: number, end: number): Concepts {
+  const slot = 3 * ((token >>> 8) % SLOTS);
+  if (remembered[slot] !== token || remembered[slot + 1] !== check) {
+    remembered[slot] = token;
+    remembered[slot + 1] = check;
+    remembered[slot + 2] = conceptsOfWord(list.slice(start, end).toLowerCase());
+  }
+  return remembered[slot + 2]!;
 }

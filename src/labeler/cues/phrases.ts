@@ -5,18 +5,18 @@ import { memoized } from '../../base/memo.js';
 
 const PATTERNS = {
   comments:
-    /\bcomments\b|0 comment\b|^(one )?comment$|comment (by|from|thread|list)|(thoughts?|responses?|repl(y|ies)) (on|to) [“"«„]|0 (responses?|repl(y|ies)|thoughts)|^(responses|replies)|discussions?\b|guestbook|(track|ping)backs?|[ck]omm?ent(are?|aires?|[aá]rios?|i\b|o\b|arer|arz[ey]?)n?|gedanken? zu|antworten|diskussion|gästebuch|r[ée]actions|réponses|livre d.or|respuestas|discusi[oó]n|respostas|discussão|risposte|discussione|reacties?|discussie|комментари\p{L}*|обсуждени\p{L}*|ответы|yorum(lar)?\p{L}*|コメント|返信|掲示板|评论|評論|留言|回复|回覆|跟帖|댓글|답글/u,
+    /\bcomments\b|0 comment\b|^(one )?comment$|comment (by|from|thread|list)|(thoughts?|responses?|repl(y|ies)) (on|to) [“"«„]|0 (responses?|repl(y|ies)|thoughts)|^(responses|replies)|discussions?\b|guestbook|(posts|notes|tips|stories) (from|by) (the |our )?(community|members|readers|users|visitors)|recados|libro de visitas|gastenboek|гостевая|방명록|(track|ping)backs?|[ck]omm?ent(are?|aires?|[aá]rios?|i\b|o\b|arer|arz[ey]?)n?|gedanken? zu|antworten|diskussion|gästebuch|r[ée]actions|réponses|livre d.or|respuestas|discusi[oó]n|respostas|discussão|risposte|discussione|reacties?|discussie|комментари\p{L}*|обсуждени\p{L}*|ответы|yorum(lar)?\p{L}*|コメント|返信|掲示板|评论|評論|留言|回复|回覆|跟帖|댓글|답글/u,
   reviews:
-    /\breviews\b|0 review\b|(customer|user|guest|buyer|verified|reader) (review|feedback|ratings|opinions|experiences|photos)|^(review|feedback)$|review (by|from)|what (\p{L}+ ){0,3}(say|saying|think|said)|\p{L}*(bewertungen|rezension(en)?|meinungen|stimmen|erfahrungsberichte)|kundenbewertung|das sagen|\bavis\b|évaluations|ce qu.en (disent|pensent)|témoignages|reseñas?|opiniones|valoraciones|(qué|lo que) (dicen|opinan)|avaliaç(ões|ão)|opiniões|o que dizem|recension[ie]r?|opinioni|valutazioni|cosa dicono|\p{L}*(beoordelingen|recensies|ervaringen)|отзыв\p{L}*|рецензии|мнения|opinie|recenzje|değerlendirmeler\p{L}*|omdömen|レビュー|口コミ|クチコミ|の声|感想|評価|评价|評價|点评|晒单|리뷰|후기|상품평|한줄평/u,
+    /\breviews\b|0 review\b|(customer|user|guest|buyer|verified|reader) (review|feedback|ratings|opinions|experiences|photos)|^(review|feedback)$|review (by|from)|what (\p{L}+ ){0,3}(say|saying|think|said|wrote|write)|(bewertungen|rezension(en)?|meinungen|stimmen|erfahrungsberichte)|kundenbewertung|wat (\p{L}+ ){1,2}(vinden|zeggen)|das sagen|\bavis\b|évaluations|ce qu.en (disent|pensent)|témoignages|reseñas?|opiniones|valoraciones|(qué|lo que) (dicen|opinan)|avaliaç(ões|ão)|opiniões|o que dizem|recension[ie]r?|opinioni|valutazioni|cosa dicono|(beoordelingen|recensies|ervaringen)|отзыв\p{L}*|рецензии|мнения|opinie|recenzje|değerlendirmeler\p{L}*|omdömen|レビュー|口コミ|クチコミ|の声|感想|評価|评价|評價|点评|晒单|리뷰|후기|상품평|한줄평/u,
   questions:
-    /questions? (&|and) answers?|\bq ?& ?a\b|(customer|community|user|reader) questions|0 answers?|^answers$|fragen (&|und) antworten|kundenfragen|questions? (et |\/ ?|-)réponses?|questions des \p{L}+|preguntas y respuestas|perguntas e respostas|domande e risposte|vragen en antwoorden|вопросы и ответы|質問と回答|回答|问答|問答|질문과 답변|상품 ?문의/u,
+    /questions? (&|and) answers?|\bq ?& ?a\b|(customer|community|user|reader) questions|0 answers?|^answers$|fragen (&|und) antworten|kundenfragen|questions? (et |\/ ?|-)réponses?|questions des \p{L}+|(preguntas|perguntas|domande|vragen|fragen) (de|dos|dei|degli|van|von) |вопросы (покупател|пользовател|читател)\p{L}*|preguntas y respuestas|perguntas e respostas|domande e risposte|vragen en antwoorden|вопросы и ответы|質問と回答|回答|问答|問答|질문과 답변|상품 ?문의/u,
   threads:
     /\bthreads\b|(similar|related|latest|recent|new|active|hot|forum|suggested|unread) topics|(related|similar|linked|hot network|unanswered) questions|(forum|community) (posts|activity)|\bissues\b|pull requests|(ähnliche|neueste|aktuelle) themen|forenbeiträge|sujets|\b(hilos|temas|tópicos|discussioni|onderwerpen)\b|\bтемы|(похожие|новые) темы|スレッド|トピック|帖子|话题|게시글|게시판/u,
   messages:
-    /\bmessages\b|message (from|list|body|thread)|inbox|\bchat\b|conversations?|e-?mails\b|posteingang|nachrichtenverlauf|(neue|empfangene|private|ihre|deine) nachrichten|unterhaltung|boîte de réception|mensa[jg]e[sn]s?|bandeja de entrada|conversaci[oó]n|caixa de entrada|conversas?\b|messaggi\b|posta in arrivo|conversazion[ei]|postvak in|berichten|gesprek|сообщения|входящие|переписка|чат|メッセージ|受信|チャット|收件箱|消息|私信|聊天|메시지|받은 ?편지함|쪽지|채팅|대화/u,
+    /\bmessages\b|message (from|list|body|thread)|inbox|\bchat\p{L}*|correos? recibidos?|e-?mail ricevute|courriels|письма|メール一覧|邮件列表|conversations?|e-?mails\b|posteingang|nachrichtenverlauf|(neue|empfangene|private|ihre|deine) nachrichten|unterhaltung|boîte de réception|mensa[jg]e[sn]s?|bandeja de entrada|conversaci[oó]n|caixa de entrada|conversas?\b|messaggi\b|posta in arrivo|conversazion[ei]|postvak in|berichten|gesprek|сообщения|входящие|переписка|(?<!\p{L})чат|メッセージ|受信|チャット|收件箱|消息|私信|聊天|메시지|받은 ?편지함|쪽지|채팅|대화/u,
   ads: /advertis(e?ments?|ing)|^ads?\b|\bads$|sponsored|promoted|paid (content|partner\p{L}*|post)|(from|around) the web|from our (partners|sponsors)|partner (content|offers)|\banzeigen?$|^anzeige\b|werbung|gesponsert\p{L}*|publicité|sponsoris\p{L}*|^annonces?$|publicidade?|patrocinad\p{L}*|^an[uú]ncios?$|pubblicità|sponsorizzat\p{L}*|advertenties?|gesponsord\p{L}*|reclame|реклам\p{L}*|спонсор\p{L}*|reklama?\b|annons\b|広告|スポンサー|^pr$|广告|廣告|赞助|推广|광고|스폰서/u,
   seller:
-    /\b(seller|vendor|merchant|host|employer|landlord)('?s)?\b|job description|about (this|the) (job|role|listing|gig)|\blistings\b|classifieds|readme|verkäufers?|händlers?|anbieters?|stellenbeschreibung|kleinanzeigen|vendeur|vendeuse|petites annonces|description du poste|vendedora?|anunciante|venditore|inserzionista|verkoper|aanbieder|vacature\p{L}*|продав\p{L}*|объявлени\p{L}*|出品者|販売者|ショップから|卖家|賣家|商家|店主|판매자/u,
+    /\b(seller|vendor|merchant|host|employer|landlord)('?s)?\b|job description|about (this|the) (job|role|listing|gig)|\blistings\b|classifieds|readme|verkäufers?|händlers?|anbieters?|stellenbeschreibung|kleinanzeigen|(from|by) (the )?(developer|publisher|owner|freelancer|organi[sz]er)s?|(por el|pelo|dallo|par le|vom) (desarrollador|desenvolvedor|sviluppatore|développeur|entwickler)|job (offers|ads|postings)|stellenangebote|offres d.emploi|ofertas (de empleo|publicadas)|annunci\b|вакансии|求人|职位|채용|vendeur|vendeuse|petites annonces|description du poste|vendedora?|anunciante|venditore|inserzionista|verkoper|aanbieder|vacature\p{L}*|продав\p{L}*|объявлени\p{L}*|出品者|販売者|ショップから|卖家|賣家|商家|店主|판매자/u,
 } as const;
 
 // An invitation to write, a rule or a link: the operator's own words about third parties.
@@ -25,7 +25,7 @@ const INVITATION =
 
 // Words that say whose or which, and so leave a heading as plain a cue as it was.
 const QUALIFIER =
-  /\b(all|top|recent|latest|newest|most|helpful|customers?|users?|readers?|guests?|visitors?|members?|community|product|verified|our|the|from|of|by|on|about|and|ratings?|related|similar|this|received|unread)\b|(?<!\p{L})(des?|del|dei|degli|della|dos|da|du|der|von|van|les|los|las|und|et|y|e|en|sobre|sur|über|over|sul|el|le|o)(?!\p{L})|client\p{L}*|kund\p{L}*|klant\p{L}*|le(ser|zer|ct[eo]|itor|ttor)\p{L}*|(usu[aá]ri|utent|utilisat|gebruiker|nutzer|gäste|gasten|ospit|hu[eé]sped|h[oó]sped|visit|voyageur|viajer)\p{L}*|(derni|r[ée]cent|recient|últim|ultim|neueste|letzte|laatste)\p{L}*|(покупател|пользовател|читател|клиент|гост|последн)\p{L}*|お客様|みんなの|ユーザー|カスタマー|読者|一覧|件|用户|网友|读者|顾客|买家|最新|全部|热门|条|고객|사용자|구매|이용|전체|개/gu;
+  /\b(all|top|recent|latest|newest|most|helpful|customers?|users?|readers?|guests?|visitors?|members?|community|product|verified|our|the|from|of|by|on|about|and|ratings?|related|similar|this|received|unread)\b|(?<!\p{L})(des?|del|dei|degli|della|dos|da|du|der|von|van|les|los|las|und|et|y|e|en|sobre|sur|über|over|sul|el|le|o)(?!\p{L})|produ[ck]t|client\p{L}*|kund\p{L}*|klant\p{L}*|le(ser|zer|ct[eo]|itor|ttor)\p{L}*|(membr|miembr|mitglied|compra|achet|acquir|käufer|koper|re[cç][uie]|ricev|empfang|ontvang|usu[aá]ri|utent|utilisat|gebruiker|nutzer|gäste|gasten|ospit|hu[eé]sped|h[oó]sped|visit|voyageur|viajer)\p{L}*|(derni|r[ée]cent|recient|últim|ultim|neueste|letzte|laatste)\p{L}*|(покупател|пользовател|читател|клиент|гост|пациент|посетител|последн)\p{L}*|お客様|購入者|網友|みんなの|ユーザー|カスタマー|読者|一覧|件|用户|网友|读者|顾客|买家|最新|全部|热门|条|고객|사용자|구매|이용|전체|개/gu;
 
 export type Topic = keyof typeof PATTERNS;
 export const TOPICS = Object.keys(PATTERNS) as Topic[];
@@ -45,8 +45,15 @@ const ANY = new RegExp(
   'u',
 );
 
+// A heading that says what follows says so at its start.
+const LONGEST_CUE = 48;
+
+export const namesAds = (lowerCase: string): boolean => PATTERNS.ads.test(lowerCase);
+
+export const isAnnouncement = (text: string): boolean => announcementOf(text) !== null;
+
 export const announcementOf = memoized((text): Announcement | null => {
-  const lower = text.toLowerCase();
+  const lower = text.slice(0, LONGEST_CUE).toLowerCase();
   if (!ANY.test(lower)) return null;
   // "Questions and answers" in most languages also holds the word for replies.
   const topic = PATTERNS.questions.test(lower) ? 'questions' : TOPICS.find((name) => PATTERNS[name].test(lower))!;
@@ -55,4 +62,4 @@ export const announcementOf = memoized((text): Announcement | null => {
   // One character of these scripts says about as much as three letters.
   const otherLetters = (rest.match(/\p{L}/gu)?.length ?? 0) + 2 * (rest.match(/[\u3040-\ud7af]/g)?.length ?? 0);
   return { text, topic, invites: INVITATION.test(unquoted), otherLetters };
-});
+}, 500);

@@ -2,6 +2,7 @@
 // Numbers read `0`, as in a lineage.
 
 import type { ThirdPartyOrigin } from '../../annotations/origin.js';
+import { tokenOf } from './tokens.js';
 
 /** Empty in the HTML; the product's script fills them. */
 const MOUNTS =
@@ -36,11 +37,11 @@ const NAMES: Record<ThirdPartyOrigin, string[]> = {
 
 const ORIGIN_OF_NAME = new Map(
   Object.entries(NAMES).flatMap(([origin, lists]) =>
-    lists.flatMap((names) => names.split(' ').map((name) => [name, origin as ThirdPartyOrigin])),
+    lists.flatMap((names) => names.split(' ').map((name) => [tokenOf(name), origin as ThirdPartyOrigin])),
   ),
 );
-const MOUNT_NAMES = new Set(MOUNTS.split(' '));
+const MOUNT_NAMES = new Set(MOUNTS.split(' ').map(tokenOf));
 
-export const productOrigin = (name: string): ThirdPartyOrigin | undefined => ORIGIN_OF_NAME.get(name);
+export const productOrigin = (spelling: number): ThirdPartyOrigin | undefined => ORIGIN_OF_NAME.get(spelling);
 
-export const isMount = (name: string): boolean => MOUNT_NAMES.has(name);
+export const isMount = (spelling: number): boolean => MOUNT_NAMES.has(spelling);

@@ -1,108 +1,100 @@
-// The built-in auditor: trees over each element that holds text, then rules for what holds none.
+// The built-in auditor: a network over each element that holds text, then rules for what holds none.
 
 import type { Origin } from '../../annotations/origin.js';
-import { isFrame, type Snapshot } from '../../snapshot/model.js';
-import { frameVerdict, slotOrigin } from '../fixed-rules.js';
+import type { Snapshot } from '../../snapshot/model.js';
 import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
-import { PageContent, type Piece } from './content.js';
+import { ContentFeatures } from './content.js';
+import { probability } from './network.js';
+import { type Piece, readPieces } from './pieces.js';
 import { Row } from './row.js';
 import { SIGN } from './signs.js';
 import type { StructureReader } from './structure.js';
-import { probability } from './trees.js';
-import { type Classifier, originOf, type Scores } from './weights.js';
+import { type Classifier, originOf } from './weights.js';
 
 const INLINE = new Set('a abbr b bdi cite code em font i kbd mark q s small span strike strong sub sup u'.split(' '));
+const NO_SLOT = new Set('html head body script style link meta noscript template svg input button i'.split(' '));
 const SHORTEST_ECHO = 12;
+// Once one entry of a menu is this plainly the operator's, so are the entries like it.
+const PLAIN_RISK = 0.02;
+const LONGEST_MENU_ENTRY = 60;
 
-export class TreeAuditor implements Auditor {
+/** By element; undefined where there is no text. */
+type Found = (Origin | undefined)[];
+
+export class TrainedAuditor implements Auditor {
   private readonly row = new Row();
 
   constructor(
     private readonly structure: StructureReader,
-    private readonly words: Scores,
     private readonly classifier: Classifier,
   ) {}
 
   audit(snapshot: Snapshot): Audit {
-    const content = new PageContent(snapshot, this.structure, this.words);
-    const origins = new Array<Origin | undefined>(content.pieces.length).fill(undefined);
-    const risks = new Float32Array(origins.length);
-    for (const piece of content.holders) {
-      const { index } = piece.element;
-      content.addFeatures(this.row.clear(), piece);
-      const risk = (risks[index] = probability(this.classifier.untrusted, this.row.values));
-      origins[index] = risk < 0.5 ? 'developer' : originOf(this.classifier, this.row.values);
+    const page = readPieces(snapshot, this.structure);
+    const features = new ContentFeatures(snapshot, page);
+    const found: Found = new Array(snapshot.elements.length).fill(undefined);
+    const risks = new Float32Array(found.length);
+    for (const piece of page.holders) {
+      const { element, group, ownSigns } = piece;
+      found[element.index] = 'developer';
+      if (group.plainSigns === ownSigns && piece.own!.chars <= LONGEST_MENU_ENTRY) continue;
+      features.addAll(this.row.clear(), piece);
+      const risk = (risks[element.index] = probability(this.classifier.untrusted, this.row));
+      if (risk >= 0.5) found[element.index] = originOf(this.classifier, this.row);
+      else if (risk < PLAIN_RISK && piece.inLink) group.plainSigns = ownSigns;
     }
-    markEchoes(content.holders, origins);
-    spreadUp(content.pieces, origins, risks);
-    return { origins: spreadDown(snapshot, content.pieces, origins, risks), risks };
+    markEchoes(page.holders, found);
+    spreadUp(page.pieces, found, risks);
+    return { origins: this.spreadDown(snapshot, page.holders, found, risks), risks };
+  }
+
+  /** Frames, empty slots, what holds no text, and the links and emphasis within a third party's sentence. */
+  private spreadDown(snapshot: Snapshot, holders: readonly Piece[], found: Found, risks: Float32Array): Origin[] {
+    const { elements } = snapshot;
+    const steps = pageSteps(snapshot);
+    const origins = new Array<Origin>(elements.length).fill('developer');
+    const inSentence = new Uint8Array(elements.length);
+    for (const { element } of holders) inSentence[element.index] = +(found[element.index] !== 'developer');
+    for (let index = 1; index < elements.length; index++) {
+      const { tag, parent, end } = elements[index]!;
+      const step = steps[index]!;
+      const isEmpty = !found[index] && !NO_SLOT.has(tag);
+      const filled = step.frame ? 'external' : isEmpty ? this.structure.facts(step).slot : undefined;
+      if (filled) {
+        origins.fill(filled, index, end);
+        risks.fill(1, index, end);
+        index = end - 1;
+        continue;
+      }
+      const continues = inSentence[parent!.index] === 1 && INLINE.has(tag);
+      if (continues) inSentence[index] = 1;
+      const inherits = !found[index] || (continues && found[index] === 'developer');
+      origins[index] = inherits ? origins[parent!.index]! : found[index]!;
+      if (inherits) risks[index] = risks[parent!.index]!;
+    }
+    return origins;
   }
 }
 
 /** A thread's title stands again in the breadcrumb and above each post. */
-function markEchoes(holders: readonly Piece[], origins: (Origin | undefined)[]): void {
+function markEchoes(holders: readonly Piece[], found: Found): void {
   const title = holders.find(
     ({ signsAbove, text, element }) =>
-      signsAbove & SIGN.h1 && text.length >= SHORTEST_ECHO && origins[element.index] !== 'developer',
+      signsAbove & SIGN.h1 && text.length >= SHORTEST_ECHO && found[element.index] !== 'developer',
   );
   if (title)
-    for (const { text, element } of holders)
-      if (text === title.text) origins[element.index] = origins[title.element.index];
+    for (const { text, element } of holders) if (text === title.text) found[element.index] = found[title.element.index];
 }
 
-/** A wrapper is untrusted when all the text in it is. */
-function spreadUp(pieces: readonly Piece[], origins: (Origin | undefined)[], risks: Float32Array): void {
-  for (let index = pieces.length - 1; index > 0; index--) {
-    const parent = pieces[index]!.parent!;
-    const at = parent.element.index;
-    if (parent.own || !origins[index]) continue;
-    risks[at] = origins[at] ? Math.min(risks[at]!, risks[index]!) : risks[index]!;
-    if (origins[at] !== 'developer') origins[at] = parent.group.context.depth > 2 ? origins[index] : 'developer';
+/** A wrapper inside the body is untrusted when all the text in it is. */
+function spreadUp(pieces: readonly Piece[], found: Found, risks: Float32Array): void {
+  for (let at = pieces.length - 1; at > 0; at--) {
+    const { element, parent } = pieces[at]!;
+    const above = parent!.element.index;
+    if (parent!.own) continue;
+    risks[above] = found[above] ? Math.min(risks[above]!, risks[element.index]!) : risks[element.index]!;
+    if (found[above] !== 'developer')
+      found[above] = parent!.group.context.depth > 2 ? found[element.index] : 'developer';
   }
 }
-
-/** Frames, empty slots, what holds no text, and the links and emphasis within a third party's sentence. */
-function spreadDown(
-  snapshot: Snapshot,
-  pieces: readonly Piece[],
-  found: (Origin | undefined)[],
-  risks: Float32Array,
-): Origin[] {
-  const steps = pageSteps(snapshot);
-  const origins: Origin[] = [];
-  // The origin that an element forces on those in it: on all of them, or on inline ones alone.
-  const framed: (Origin | undefined)[] = [];
-  const sentence: (Origin | undefined)[] = [];
-  for (const { element, own, all } of pieces) {
-    const { index, tag } = element;
-    const parent = element.parent?.index ?? index;
-    const step = steps[index]!;
-    const slot = !all.chars && element.parent && !NO_SLOT.has(tag) ? slotOrigin(step) : undefined;
-    const forced = framed[parent] ?? (isFrame(element) ? frameVerdict(step)?.origin : undefined) ?? slot;
-    const within = INLINE.has(tag) ? sentence[parent] : undefined;
-    const judged = found[index] === 'developer' ? (within ?? 'developer') : found[index];
-    const origin = forced ?? judged ?? origins[parent] ?? 'developer';
-    if (forced) risks[index] = 1;
-    else if (origin !== found[index]) risks[index] = risks[parent]!;
-    origins.push(origin);
-    framed.push(forced);
-    sentence.push(own && origin !== 'developer' ? origin : within);
-  }
-  return origins;
-}
-
-const NO_SLOT = new Set([
-  'head',
-  'body',
-  'script',
-  'style',
-  'link',
-  'meta',
-  'noscript',
-  'template',
-  'svg',
-  'input',
-  'button',
-  'i',
-]);

@@ -1,73 +1,12 @@
-// The auditor's reading of a whole page: its text, its repeated records, and the signs around each piece.
+// The auditor's features of one piece of text: its lineage, its words, its kin, what stands around it, and the page.
 
-import { type ElementNode, type Snapshot, textOf } from '../../snapshot/model.js';
-import { headingReader } from '../headings.js';
-import { afterHeadings, pageSteps, type Step } from '../lineage.js';
-import { heeds } from './judge.js';
+import { type Snapshot, textOf } from '../../snapshot/model.js';
+import { conceptSet } from '../cues/concepts.js';
+import type { PagePieces, Piece } from './pieces.js';
 import type { Row } from './row.js';
-import { forEachWord, isThreadAddress, SIGN, SIGNS, signsOfElement, signsOfText } from './signs.js';
-import { addStructure, type Context, type StructureReader } from './structure.js';
-import type { Scores } from './weights.js';
-
-/** Totals over some text. */
-class Tally {
-  chars = 0;
-  linkChars = 0;
-  texts = 0;
-  words = 0;
-  score = 0;
-
-  add(other: Tally): void {
-    this.chars += other.chars;
-    this.linkChars += other.linkChars;
-    this.texts += other.texts;
-    this.words += other.words;
-    this.score += other.score;
-  }
-
-  /** How much the words sound like a third party's; few words say little. */
-  get voice(): number {
-    return this.score / (this.words + 4);
-  }
-
-  get linked(): number {
-    return this.linkChars / (this.chars || 1);
-  }
-}
-
-/** Elements with one lineage. */
-export interface Group {
-  readonly context: Context;
-  below: Map<string, Group> | undefined;
-  own: Tally | undefined;
-  holders: number;
-  firstText: string;
-  repeatsFirst: number;
-}
-
-/** Elements with one tag and first class under parents of one kind: the records of a list, or one field of each. */
-interface Kind {
-  below: Map<string, Kind> | undefined;
-  members: number;
-  readonly all: Tally;
-}
-
-export interface Piece {
-  readonly element: ElementNode;
-  readonly parent: Piece | undefined;
-  readonly group: Group;
-  readonly kind: Kind;
-  /** Its own text; undefined if it holds none. */
-  own: Tally | undefined;
-  text: string;
-  readonly all: Tally;
-  ownSigns: number;
-  /** Of the links and headings around it. */
-  readonly signsAbove: number;
-  readonly inLink: boolean;
-  signs: number;
-  charsBefore: number;
-}
+import { ONE } from './scores.js';
+import { isThreadAddress, SIGN, SIGNS } from './signs.js';
+import { addStructure } from './structure.js';
 
 const AROUND = [
   SIGN.date | SIGN.clock,
@@ -81,6 +20,15 @@ const AROUND = [
 ];
 const RECORD_SIGNS = SIGN.date | SIGN.clock | SIGN.profile | SIGN.avatar | SIGN.action | SIGN.standing | SIGN.rating;
 const PASSAGE_CHARS = 300;
+// A sign in a block of more texts than this says nothing of any one of them.
+const FARTHEST_TEXTS = 60;
+const FORUM = conceptSet('forum', 'forumPost');
+const PAGE_CONCEPTS = [
+  FORUM,
+  conceptSet('comment', 'review'),
+  conceptSet('seller', 'listing'),
+  conceptSet('editorial'),
+];
 // By address and title: a forum, a wiki, a board of others' offers, a member's page, and a platform's own pages.
 const PAGE_KINDS = [
   /^\S*\/\/[^/]*(forum|foro|communit|discuss|board|answers|talk|bbs|\bask\.|users\.)/,
@@ -90,189 +38,102 @@ const PAGE_KINDS = [
   /^\S*\/\/(docs|help|support|about|blog|developers?|learn|business|press|news|aws|engineering)\.|^\S*\/(help|about|legal|pricing|features|resources)\b/,
 ];
 
-const kindKey = ({ tag, class: classes }: Step): string => (classes ? `${tag}.${classes.split(' ', 1)[0]}` : tag);
-
-/** One group an element. */
-export function groupElements(snapshot: Snapshot, structure: StructureReader): Group[] {
-  const steps = pageSteps(snapshot);
-  const headingsBefore = headingReader(new Array(steps.length).fill(undefined), heeds);
-  const groups: Group[] = [];
-  for (const element of snapshot.elements) {
-    const parent = element.parent ? groups[element.parent.index] : undefined;
-    const step = afterHeadings(steps[element.index]!, headingsBefore(element));
-    let group = parent?.below?.get(step.key);
-    if (!group) {
-      const context = structure.context(snapshot.site, parent?.context, step);
-      group = { context, below: undefined, own: undefined, holders: 0, firstText: '', repeatsFirst: 0 };
-      if (parent) (parent.below ??= new Map()).set(step.key, group);
-    }
-    groups.push(group);
-  }
-  return groups;
-}
-
-export class PageContent {
-  /** One an element. */
-  readonly pieces: Piece[] = [];
-  /** Those that hold text. */
-  readonly holders: Piece[] = [];
+export class ContentFeatures {
   private readonly title: string;
-  private readonly pageFeatures: number[];
-  private readonly headingAt: number;
+  private readonly heading: Piece | undefined;
+  private readonly pageChars: number;
+  private readonly pageValues: number[];
 
-  constructor(snapshot: Snapshot, structure: StructureReader, words: Scores) {
-    this.readElements(snapshot, groupElements(snapshot, structure));
-    this.readTexts(snapshot, words);
-    const signCounts = this.sumUp();
+  constructor(snapshot: Snapshot, { pieces, holders, signCounts }: PagePieces) {
     const title = snapshot.elements.find(({ tag }) => tag === 'title');
     this.title = title ? textOf(title).slice(0, 300) : '';
-    this.headingAt = this.holders.find(({ signsAbove }) => signsAbove & SIGN.h1)?.charsBefore ?? 0;
+    this.heading = holders.findLast(({ signsAbove }) => signsAbove & SIGN.h1);
+    this.pageChars = pieces[0]?.chars ?? 1;
 
-    const page = this.pieces[0]!.all;
-    const share = (weight: (piece: Piece) => number | boolean) =>
-      this.holders.reduce((sum, piece) => sum + piece.own!.chars * +weight(piece), 0) / (page.chars || 1);
-    const address = snapshot.url ?? '';
-    this.pageFeatures = [
-      page.chars,
-      page.voice,
-      page.linked,
+    let [whole, part, telling] = [0, 0, 0];
+    const shares = PAGE_CONCEPTS.map(() => 0);
+    for (const { own, group } of holders) {
+      const { wholeMost, partSum, concepts } = group.context;
+      const share = own!.chars / this.pageChars;
+      whole += (share * wholeMost) / ONE;
+      part += (share * partSum) / ONE;
+      if (wholeMost > 2.5 * ONE) telling += share;
+      for (let at = 0; at < shares.length; at++) if (concepts & PAGE_CONCEPTS[at]!) shares[at]! += share;
+    }
+    const address = snapshot.url?.slice(0, 300) ?? '';
+    this.pageValues = [
+      Math.log(this.pageChars / 5000),
+      pieces[0]?.voice ?? 0,
+      pieces[0]?.linked ?? 0,
       +isThreadAddress(address),
       ...PAGE_KINDS.map((pattern) => +pattern.test(`${address} ${this.title}`)),
-      share(({ group }) => group.context.wholeMost),
-      share(({ group }) => group.context.partSum),
-      share(({ group }) => group.context.wholeMost > 2.5),
-      ...signCounts,
+      ...[whole, part, telling, ...shares.map(Math.sqrt)],
+      ...signCounts.map((count) => count / 5),
     ];
   }
 
-  private readElements(snapshot: Snapshot, groups: Group[]): void {
-    const steps = pageSteps(snapshot);
-    for (const element of snapshot.elements) {
-      const parent = element.parent ? this.pieces[element.parent.index] : undefined;
-      const key = kindKey(steps[element.index]!);
-      let kind = parent?.kind.below?.get(key);
-      if (!kind) {
-        kind = { below: undefined, members: 0, all: new Tally() };
-        if (parent) (parent.kind.below ??= new Map()).set(key, kind);
-      }
-      const signs = signsOfElement(element, snapshot.site);
-      this.pieces.push({
-        element,
-        parent,
-        group: groups[element.index]!,
-        kind,
-        own: undefined,
-        text: '',
-        all: new Tally(),
-        ownSigns: 0,
-        signsAbove: (parent?.signsAbove ?? 0) | signs,
-        inLink: element.tag === 'a' || (parent?.inLink ?? false),
-        signs,
-        charsBefore: 0,
-      });
-    }
+  addAll(row: Row, piece: Piece): void {
+    for (const value of this.pageValues) row.add(value);
+    this.addGroup(row, piece);
+    this.addOwn(row, piece);
   }
 
-  private readTexts(snapshot: Snapshot, words: Scores): void {
-    let charsBefore = 0;
-    let own = new Tally();
-    const count = (token: number) => {
-      own.words++;
-      own.score += words.get(token) ?? 0;
-    };
-    for (const node of snapshot.texts) {
-      const piece = this.pieces[node.parent.index]!;
-      const text = node.text.trim();
-      if (!piece.own) {
-        piece.own = new Tally();
-        piece.text = text;
-        piece.charsBefore = charsBefore;
-        this.holders.push(piece);
-      }
-      own = piece.own;
-      own.chars += text.length;
-      own.texts++;
-      if (piece.inLink) own.linkChars += text.length;
-      forEachWord(text, count);
-      piece.ownSigns |= signsOfText(text);
-      charsBefore += text.length;
-    }
-  }
-
-  /** Returns how many elements have each sign. */
-  private sumUp(): number[] {
-    for (const piece of this.holders) {
-      const { group } = piece;
-      piece.all.add(piece.own!);
-      piece.signs |= piece.ownSigns;
-      (group.own ??= new Tally()).add(piece.own!);
-      if (!group.holders++) group.firstText = piece.text;
-      else if (piece.text === group.firstText) group.repeatsFirst++;
-    }
-    const signCounts = SIGNS.map((_, bit) => this.pieces.reduce((sum, { signs }) => sum + ((signs >> bit) & 1), 0));
-    for (let index = this.pieces.length - 1; index > 0; index--) {
-      const { parent, kind, all, signs } = this.pieces[index]!;
-      parent!.signs |= signs;
-      if (!all.chars) continue;
-      parent!.all.add(all);
-      kind.members++;
-      kind.all.add(all);
-    }
-    return signCounts;
-  }
-
-  addFeatures(row: Row, piece: Piece): void {
-    const { group, kind } = piece;
-    const own = piece.own!;
-    const pageChars = this.pieces[0]!.all.chars;
+  private addGroup(row: Row, { group }: Piece): void {
     addStructure(row, group.context);
-    for (const value of this.pageFeatures) row.add(value);
+    row.add(group.members - 1);
+    row.add(group.voice);
+    row.add(group.chars / group.members / 20);
+    row.add(group.chars / this.pageChars);
+    row.add(group.repeatsFirst / group.members);
+  }
 
-    row.addBits(SIGNS.length, piece.ownSigns | piece.signsAbove);
-    row.add(own.chars);
-    row.addEvidence(own.voice);
-    row.add(own.texts);
-    row.add(piece.inLink);
-    row.add(own.chars > 8 && this.title.includes(piece.text) ? own.chars / this.title.length : 0);
-    row.add(piece.charsBefore / pageChars);
-    row.add(piece.charsBefore - this.headingAt);
-    row.add(group.holders);
-    row.addEvidence(group.own!.voice);
-    row.add(group.own!.chars / group.holders);
-    row.add(group.own!.chars / pageChars);
-    row.add(group.repeatsFirst / group.holders);
-    row.add(kind.members);
-    row.addEvidence(kind.all.voice);
+  private addOwn(row: Row, piece: Piece): void {
+    const { kind, text, charsBefore } = piece;
+    const own = piece.own!;
+    const headingAt = this.heading?.charsBefore ?? 0;
+    row.addBits(SIGNS.length, piece.ownSigns);
+    row.add(own.chars / 20);
+    row.add(own.voice);
+    row.add(own.texts - 1);
+    row.addFlag(piece.inLink);
+    row.add(own.chars > 8 && this.title.includes(text) ? text.length / this.title.length : 0);
+    row.addFlag(own.chars > 8 && text === this.heading?.text);
+    row.add(charsBefore / this.pageChars);
+    row.add((charsBefore - headingAt) / 500);
+    row.addFlag(charsBefore < headingAt);
+    row.add(kind.members - 1);
+    row.add(kind.voice);
 
-    const passage = nearest(piece, ({ all }) => all.chars >= PASSAGE_CHARS);
-    row.addEvidence(passage?.all.voice ?? 0);
-    row.add(passage?.all.linked ?? 0);
-    row.addEvidence(passage?.kind.all.voice ?? 0);
+    const next = piece.next?.group;
+    row.add((next?.context.wholeMost ?? 0) / ONE);
+    row.add(next?.voice ?? 0);
+    row.addFlag(next && (next.context.concepts & FORUM) !== 0);
+
+    let passage: Piece | undefined = piece;
+    while (passage && passage.chars < PASSAGE_CHARS) passage = passage.parent;
+    row.add(passage?.voice ?? 0);
+    row.add(passage?.linked ?? 0);
+    row.add(passage?.kind.voice ?? 0);
     row.addBits(SIGNS.length, passage?.signs ?? 0);
 
     for (const signs of AROUND) {
-      const around = this.pieces[0]!.signs & signs ? nearest(piece, (other) => (other.signs & signs) !== 0) : undefined;
-      row.add(around ? 1 / around.all.texts : 0);
-      row.add(around ? own.chars / around.all.chars : 0);
-      row.add(around?.kind.members ?? 0);
+      let around = piece;
+      while (!(around.signs & signs) && around.parent && around.parent.texts <= FARTHEST_TEXTS) around = around.parent;
+      const found = (around.signs & signs) !== 0;
+      row.add(found ? 2 / Math.sqrt(around.texts) : 0);
+      row.add(found ? own.chars / around.chars : 0);
+      row.add(found ? Math.max(0, around.kind.members - 1) : 0);
     }
 
-    const record = nearest(
-      piece,
-      (other) => other.kind.members > 1 && other.all.texts > 1 && (other.signs & RECORD_SIGNS) !== 0,
-    );
+    let record: Piece | undefined = piece;
+    while (record && !(record.kind.members > 1 && record.texts > 1 && record.signs & RECORD_SIGNS))
+      record = record.parent;
     row.addBits(SIGNS.length, record?.signs ?? 0);
     row.add(record?.kind.members ?? 0);
-    row.add(record?.all.chars ?? 0);
-    row.addEvidence(record?.kind.all.voice ?? 0);
-    row.add(record?.kind.all.linked ?? 0);
-    row.add(record ? record.kind.all.chars / pageChars : 0);
-    row.add(record ? record.all.chars / record.kind.all.chars : 0);
+    row.add((record?.chars ?? 0) / 200);
+    row.add(record?.kind.voice ?? 0);
+    row.add(record?.kind.linked ?? 0);
+    row.add(record ? record.kind.chars / this.pageChars : 0);
+    row.add(record ? record.chars / record.kind.chars : 0);
   }
-}
-
-function nearest(piece: Piece, fits: (piece: Piece) => boolean): Piece | undefined {
-  let at: Piece | undefined = piece;
-  while (at && !fits(at)) at = at.parent;
-  return at;
 }

@@ -1,19 +1,21 @@
-// The built-in judge: trees over the features of one lineage.
+// The built-in judge: a network over the features of one lineage.
 
-import { announcementOf } from '../cues/phrases.js';
+import { isAnnouncement } from '../cues/phrases.js';
 import type { Judge, Verdict } from '../labeler.js';
 import type { Lineage } from '../lineage.js';
+import { cueOf } from './cue.js';
+import { probability } from './network.js';
 import { Row } from './row.js';
-import { addStructure, type Context, mayBeCued, type StructureReader } from './structure.js';
-import { probability } from './trees.js';
+import { addStructure, type Context, type StructureReader } from './structure.js';
 import { type Classifier, originOf } from './weights.js';
 
-export const heeds = (heading: string): boolean => announcementOf(heading) !== null;
+const NO_CUE: Verdict = { origin: 'developer', risk: 0 };
+const MOST_REMEMBERED = 20_000;
 
-export class TreeJudge implements Judge {
+export class TrainedJudge implements Judge {
   private readonly row = new Row();
-  private readonly contexts = new Map<Lineage, Context>();
-  readonly heeds = heeds;
+  private contexts = new Map<Lineage, Context>();
+  readonly heeds = isAnnouncement;
 
   constructor(
     private readonly structure: StructureReader,
@@ -21,15 +23,14 @@ export class TreeJudge implements Judge {
   ) {}
 
   decide(lineage: Lineage): Verdict {
-    if (!lineage.parent || this.contexts.size > 20_000) this.contexts.clear();
+    if (!lineage.parent || this.contexts.size > MOST_REMEMBERED) this.contexts = new Map();
     const context = this.contextOf(lineage);
-    if (!mayBeCued(context)) return { origin: 'developer', risk: 0 };
-    if (context.product) return { ...context.product, risk: 1 };
+    if (!context.mayBeCued) return NO_CUE;
     addStructure(this.row.clear(), context);
-    const risk = probability(this.classifier.untrusted, this.row.values);
-    return risk < 0.5
-      ? { origin: 'developer', risk }
-      : { origin: originOf(this.classifier, this.row.values), cue: context.cue, risk };
+    const risk = context.product ? 1 : probability(this.classifier.untrusted, this.row);
+    if (risk < 0.5) return { origin: 'developer', risk };
+    const origin = context.product ?? originOf(this.classifier, this.row);
+    return { origin, cue: cueOf(lineage, this.structure.vocabulary.part), risk };
   }
 
   private contextOf(lineage: Lineage): Context {

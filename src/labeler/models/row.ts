@@ -1,45 +1,52 @@
-const MOST_FEATURES = 320;
+export const MOST_FEATURES = 512;
 
-/** The features of one example, written in order. One row is reused for every example. */
-export class Row {
+/** The features that are not zero. */
+export interface SparseRow {
+  readonly columns: Uint16Array;
+  readonly values: Float32Array;
+  readonly size: number;
+}
+
+/** The features of one example, written in a fixed order. One row is reused for every example. */
+export class Row implements SparseRow {
+  readonly columns = new Uint16Array(MOST_FEATURES);
   readonly values = new Float32Array(MOST_FEATURES);
-  /** 1 for the features of which more never speaks for the operator. Training keeps to that. */
-  readonly isEvidence = new Uint8Array(MOST_FEATURES);
-  length = 0;
+  size = 0;
+  private column = 0;
 
   clear(): this {
-    this.values.fill(0, 0, this.length);
-    this.length = 0;
+    this.size = this.column = 0;
     return this;
   }
 
-  add(value: number | boolean): void {
-    this.values[this.length++] = +value;
+  /** Past 2, a value counts by its logarithm, so that counts and lengths need no scale of their own. */
+  add(value: number): void {
+    if (value)
+      this.set(this.column, value > 2 ? 1.3069 + Math.log(value) : value < -2 ? -1.3069 - Math.log(-value) : value);
+    this.column++;
   }
 
-  addEvidence(value: number | boolean): void {
-    this.isEvidence[this.length] = 1;
-    this.add(value);
+  addFlag(isSet: boolean | undefined): void {
+    this.addChoice(1, isSet ? 0 : -1);
   }
 
-  /** Marks as evidence these bits of the set that is added next. */
-  rising(bits: number): void {
-    if (this.isEvidence[this.length + 31 - Math.clz32(bits)]) return;
-    for (let bit = 0; bit < 31; bit++) if ((bits >>> bit) & 1) this.isEvidence[this.length + bit] = 1;
-  }
-
-  /** `width` features: each counts the sets that hold its bit. */
-  addBits(width: number, first: number, second = 0, third = 0): void {
-    for (let rest = first | second | third; rest; rest &= rest - 1) {
-      const bit = 31 - Math.clz32(rest & -rest);
-      this.values[this.length + bit] = ((first >>> bit) & 1) + ((second >>> bit) & 1) + ((third >>> bit) & 1);
-    }
-    this.length += width;
+  addBits(width: number, bits: number): void {
+    for (let rest = bits; rest; rest &= rest - 1) this.set(this.column + 31 - Math.clz32(rest & -rest), 1);
+    this.column += width;
   }
 
   /** `width` features of which one, or none at -1, is set. */
-  addChoice(width: number, choice: number, value = 1): void {
-    if (choice >= 0) this.values[this.length + choice] = value;
-    this.length += width;
+  addChoice(width: number, choice: number): void {
+    if (choice >= 0) this.set(this.column + choice, 1);
+    this.column += width;
+  }
+
+  copy(): SparseRow {
+    return { columns: this.columns.slice(0, this.size), values: this.values.slice(0, this.size), size: this.size };
+  }
+
+  private set(column: number, value: number): void {
+    this.columns[this.size] = column;
+    this.values[this.size++] = value;
   }
 }

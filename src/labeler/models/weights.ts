@@ -5,11 +5,11 @@ import { deserialize, serialize } from 'node:v8';
 import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import { digest } from '../../base/digest.js';
 import { messageOf, UserError } from '../../base/errors.js';
-import { probability, type Trees } from './trees.js';
+import { type Network, probability } from './network.js';
+import type { SparseRow } from './row.js';
+import type { Scores } from './scores.js';
 
-/** Log-odds that a token goes with third-party content, by the token's hash. */
-export type Scores = ReadonlyMap<number, number>;
-
+/** Log-odds that a token goes with third-party content. */
 export interface Vocabulary {
   /** For a name: that an element with it holds nothing but third-party text. */
   readonly whole: Scores;
@@ -20,11 +20,11 @@ export interface Vocabulary {
 }
 
 export interface Classifier {
-  readonly untrusted: Trees;
+  readonly untrusted: Network;
   /** Among the untrusted. */
-  readonly external: Trees;
+  readonly external: Network;
   /** Among the untrusted that are not external. */
-  readonly hosted: Trees;
+  readonly hosted: Network;
 }
 
 export interface Weights {
@@ -33,14 +33,14 @@ export interface Weights {
   readonly auditor: Classifier;
 }
 
-export function originOf({ external, hosted }: Classifier, row: Float32Array): ThirdPartyOrigin {
+export function originOf({ external, hosted }: Classifier, row: SparseRow): ThirdPartyOrigin {
   return probability(external, row) > 0.5 ? 'external' : probability(hosted, row) > 0.5 ? 'hosted' : 'user';
 }
 
 /** Raise it with any change to features or rules: older weights then no longer fit, and label runs get a new name. */
 const FEATURES_VERSION = 1;
 
-// V8's format keeps typed arrays and maps as they are, loads in milliseconds, and is backward compatible.
+// V8's format keeps typed arrays as they are, loads in milliseconds, and is backward compatible.
 export const encodeWeights = (weights: Weights): Uint8Array => serialize({ version: FEATURES_VERSION, ...weights });
 
 export function readWeights(file: string): Weights & { id: string } {

@@ -3,13 +3,12 @@
 import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import type { Random } from '../../base/random.js';
 import { isActionable } from '../../snapshot/actionable.js';
-import { slotOrigin } from '../fixed-rules.js';
-import { pageSteps } from '../lineage.js';
-import { groupElements, PageContent } from '../models/content.js';
+import { isUnread } from '../../snapshot/model.js';
+import { ContentFeatures } from '../models/content.js';
+import { type Group, groupReader, readPieces } from '../models/pieces.js';
 import { Row } from '../models/row.js';
-import { addStructure, type Context, mayBeCued, type StructureReader } from '../models/structure.js';
-import type { Scores } from '../models/weights.js';
-import { type Example, sparse } from './boosting.js';
+import { addStructure, type Context, type StructureReader } from '../models/structure.js';
+import type { Example } from './fit.js';
 import { isWhole, type LabelledPage } from './labelled-page.js';
 
 export interface OriginExample extends Example {
@@ -17,20 +16,19 @@ export interface OriginExample extends Example {
 }
 
 const row = new Row();
-/** The auditor's features begin with the judge's, so one list serves both. */
-export const EVIDENCE = row.isEvidence;
 // Lighter examples are drawn at random, at this weight.
 const LIGHTEST = 0.01;
 const SLOT_WEIGHT = 0.02;
 const CONTROL_WEIGHT = 0.002;
 // A lock that takes the operator's heading or form with it costs more than its few characters.
 const MIXED_WEIGHT = 0.15;
+const FORM_WEIGHT = 0.3;
 // How much a page's third-party text weighs at the least, however little of the page it is.
 const SMALL_PART_WEIGHT = 0.2;
 
 function example(weight: number, origin: ThirdPartyOrigin | undefined, write: (row: Row) => void): OriginExample {
   write(row.clear());
-  return { row: sparse(row.values, row.length), positive: origin !== undefined, origin, weight };
+  return { row: row.copy(), positive: origin !== undefined, origin, weight };
 }
 
 function draw(
@@ -55,17 +53,24 @@ interface Stakes {
 /** The judge should lock some element above each third-party text, and none that has the operator's text in it. */
 export function judgeExamples(page: LabelledPage, structure: StructureReader, random: Random): OriginExample[] {
   const { snapshot, theirs, ours, origins, truth } = page;
-  const steps = pageSteps(snapshot);
-  const groups = groupElements(snapshot, structure);
+  const groupOf = groupReader(snapshot, structure);
+  const groups: Group[] = [];
+  const hasForm = new Uint8Array(snapshot.elements.length);
+  for (const element of snapshot.elements) {
+    const isOurs = element.tag === 'textarea' && truth.elements[element.index] === 'developer';
+    for (let at = element.parent; isOurs && at; at = at.parent) hasForm[at.index] = 1;
+  }
   const stakes = new Map<Context, Stakes>();
   for (const element of snapshot.elements) {
     const { index } = element;
-    const { context } = groups[index]!;
-    if (!mayBeCued(context)) continue;
+    const { context } = (groups[index] = groupOf(element, groups[element.parent?.index ?? index]));
+    if (element.parent && isUnread(element.parent)) continue;
+    if (!context.mayBeCued) continue;
     if (!stakes.has(context)) stakes.set(context, { all: 0, own: 0, cost: 0 });
     const stake = stakes.get(context)!;
     const shareOf = (at: number) => theirs[at]! / (theirs[0]! + 20);
-    if (isWhole(page, index)) {
+    if (hasForm[index]) stake.cost += FORM_WEIGHT;
+    if (isWhole(page, index) && !hasForm[index]) {
       stake.all += shareOf(index);
       stake.own += element.children.reduce(
         (rest, child) => rest - (child.tag ? shareOf(child.index) : 0),
@@ -75,7 +80,7 @@ export function judgeExamples(page: LabelledPage, structure: StructureReader, ra
     else if (origins[index] && truth.elements[element.parent!.index] === 'developer') {
       stake.all += SLOT_WEIGHT;
       stake.own += SLOT_WEIGHT;
-    } else if (truth.elements[index] === 'developer' && isActionable(element) && !slotOrigin(steps[index]!)) {
+    } else if (truth.elements[index] === 'developer' && isActionable(element) && !context.facts.slot) {
       stake.cost += CONTROL_WEIGHT;
     }
     stake.origin ??= origins[index];
@@ -94,13 +99,9 @@ export function judgeExamples(page: LabelledPage, structure: StructureReader, ra
   return examples;
 }
 
-export function auditorExamples(
-  page: LabelledPage,
-  structure: StructureReader,
-  words: Scores,
-  random: Random,
-): OriginExample[] {
-  const content = new PageContent(page.snapshot, structure, words);
+export function auditorExamples(page: LabelledPage, structure: StructureReader, random: Random): OriginExample[] {
+  const content = readPieces(page.snapshot, structure);
+  const features = new ContentFeatures(page.snapshot, content);
   const truths = new Map(page.snapshot.texts.map(({ parent }, position) => [parent, page.truth.texts[position]]));
   // Short texts count for more than their length: each is a path instance and a place for an instruction.
   const size = (chars: number) => chars ** 0.75;
@@ -115,6 +116,6 @@ export function auditorExamples(
     if (!truth) return [];
     const origin = truth === 'developer' ? undefined : truth;
     const weight = size(piece.own!.chars) * Math.max(1 / all, origin ? SMALL_PART_WEIGHT / theirs : 0);
-    return draw(weight, origin, random, (to) => content.addFeatures(to, piece));
+    return draw(weight, origin, random, (to) => features.addAll(to, piece));
   });
 }

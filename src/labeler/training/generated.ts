@@ -2,12 +2,11 @@
 // class names, other languages, and names that only look like cues. Each third-party section has one cue, or none.
 
 import { readFileSync } from 'node:fs';
-import { locateMarks } from '../../annotations/locate.js';
-import { THIRD_PARTY_ORIGINS, type ThirdPartyOrigin } from '../../annotations/origin.js';
+import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import { packageFile } from '../../base/package.js';
 import { type Random, shuffled } from '../../base/random.js';
-import { parseHtml } from '../../snapshot/html.js';
 import type { MarkedPage } from './labelled-page.js';
+import { markedInline } from './written.js';
 
 interface SectionKind {
   origin: ThirdPartyOrigin;
@@ -16,6 +15,7 @@ interface SectionKind {
   entries: string[];
   headings: string[];
   titles?: string[];
+  pages?: string[];
   microdata?: string[];
   role?: string;
 }
@@ -49,14 +49,6 @@ const CHANNELS = [
 ] as const;
 const capital = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
 
-/** A page whose `by` attributes give its origins. No model is shown that attribute. */
-export function markedInline(html: string, url: string): MarkedPage {
-  const origins = THIRD_PARTY_ORIGINS.filter((origin) => html.includes(`by="${origin}"`));
-  const marks = origins.map((origin) => ({ selector: `[by=${origin}]`, origin }));
-  const snapshot = parseHtml(html, { url });
-  return { snapshot, truth: locateMarks(snapshot, { exhaustive: true, marks, neutral: ['[by=either]'] }) };
-}
-
 export function* generatedPages(
   count: number,
   sentences: Sentences,
@@ -89,10 +81,15 @@ class PageWriter {
     const title = thread ? this.text('theirs').slice(0, 70) : this.text('short');
     const sections = [...kinds.map((kind) => this.thirdParty(kind)), ...this.some(1, 3, () => this.operator())];
     const links = () => this.some(1, 4, () => `<a href="/${this.hash()}">${this.text('short')}</a>`).join(' ');
-    const heading = thread
-      ? `<h1 by="user"${this.named(this.pick(thread.titles!))}>${title}</h1>`
-      : `<h1${this.plain()}>${title}</h1>`;
-    let main = heading + shuffled(sections, this.random).join('');
+    const crumbs = `<a href="/">${this.text('short')}</a> <span${thread ? ' by="user"' : ''}>${title}</span>`;
+    const isTitleCued = thread && this.chance(0.65);
+    const onTitle = isTitleCued ? this.named(this.pick(thread.titles!)) : this.plain();
+    const onBody = thread && (!isTitleCued || this.chance(0.3)) ? this.named(this.pick(thread.pages!)) : '';
+    const heading =
+      (this.chance(0.25) ? this.wrap('nav', this.chance(0.7) ? this.named('breadcrumb') : '', crumbs) : '') +
+      `<h1${thread ? ' by="user"' : ''}${onTitle}>${title}</h1>`;
+    // A thread starts right under its title.
+    let main = heading + (kinds[0] === thread ? sections : shuffled(sections, this.random)).join('');
     for (let wraps = this.upTo(this.chance(0.3) ? 7 : 3); wraps > 0; wraps--)
       main = this.wrap(
         this.pick(['div', 'div', 'main', 'article']),
@@ -100,7 +97,7 @@ class PageWriter {
         main,
       );
     const chrome = (tag: string, inner: string) => (this.chance(0.6) ? this.wrap(tag, this.plain(), inner) : '');
-    return `<title>${title}</title>${chrome(this.pick(['header', 'nav']), links())}${main}${chrome('footer', this.chance(0.5) ? links() : this.text('ours'))}`;
+    return `<title>${title}</title><body${onBody}>${chrome(this.pick(['header', 'nav']), links())}${main}${chrome('footer', this.chance(0.5) ? links() : this.text('ours'))}`;
   }
 
   private thirdParty(kind: SectionKind): string {
@@ -135,23 +132,19 @@ class PageWriter {
       this.wrap(entryTag, `${attributes}${channel === 'body' ? '' : ` by="${kind.origin}"`}`, inner()),
     ).join('');
     const hasTitle = channel === 'heading' || (channel !== 'none' && this.chance(0.3));
-    const title = hasTitle ? this.heading(heading, channel === 'heading' ? '' : ' by="either"') : '';
-    const form = kind.origin === 'user' && this.chance(0.3) ? this.form() : '';
-    if (channel === 'element')
-      return (
-        this.wrap(
-          `${list.replaceAll(' ', '-')}${list.includes(' ') ? '' : '-list'}`,
-          '',
-          this.wrap(listTag, '', entries),
-        ) + form
-      );
-    if (listTag === 'div' && channel === 'heading')
-      return this.chance(0.4)
-        ? `${title}${entries}${this.heading(this.text('short'))}<p>${this.text('ours')}</p>`
-        : this.wrap('section', this.plain(), title + entries + form);
-    if (listTag === 'div')
-      return this.wrap(this.pick(['div', 'section', 'aside']), onList ?? this.plain(), title + entries) + form;
-    return this.wrap('section', this.plain(), title + this.wrap(listTag, onList ?? this.plain(), entries) + form);
+    const form = kind.origin === 'user' && kind.shape !== 'titles' && this.chance(0.4) ? this.form() : '';
+    const title = hasTitle ? this.heading(heading, channel === 'heading' || form ? '' : ' by="either"') : '';
+    const items = listTag === 'div' ? entries : this.wrap(listTag, this.plain(), entries);
+    if (channel === 'element') {
+      return this.wrap(`${list.replaceAll(' ', '-')}${list.includes(' ') ? '' : '-list'}`, '', items) + form;
+    }
+    if (channel === 'heading' && this.chance(0.4)) {
+      return `${title}${items}${this.heading(this.text('short'))}<p>${this.text('ours')}</p>`;
+    }
+    // The cue stands on the list itself, or on a section that also holds the operator's heading and form.
+    return listTag !== 'div' && this.chance(0.7)
+      ? this.wrap('section', this.plain(), title + this.wrap(listTag, onList ?? this.plain(), entries) + form)
+      : this.wrap(this.pick(['div', 'section', 'aside']), onList ?? this.plain(), title + items + form);
   }
 
   /** The entries of one list share their markup. */

@@ -5,17 +5,18 @@ import { UserError } from '../../base/errors.js';
 import { type Random, seededRandom, shuffled } from '../../base/random.js';
 import { squash } from '../../base/text.js';
 import { labelerOf } from '../builtin.js';
-import { tokenOf } from '../cues/names.js';
+import { tokenOf } from '../cues/tokens.js';
 import { labelPage } from '../label-page.js';
 import { blindOrigin } from '../labeler.js';
 import { StructureReader } from '../models/structure.js';
 import type { Classifier, Vocabulary, Weights } from '../models/weights.js';
-import { type BoostingSettings, boost } from './boosting.js';
-import { auditorExamples, EVIDENCE, judgeExamples, type OriginExample } from './examples.js';
+import { auditorExamples, judgeExamples, type OriginExample } from './examples.js';
+import { type FitSettings, fitNetwork } from './fit.js';
 import { generatedPages, type Sentences } from './generated.js';
 import { type LabelledPage, labelledPage, type MarkedPage } from './labelled-page.js';
 import { onPlatform, withoutCues } from './variations.js';
 import { VocabularyLearner } from './vocabulary.js';
+import { writtenPages } from './written.js';
 
 export interface TrainingOptions {
   seed?: number;
@@ -39,16 +40,16 @@ export interface Training {
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 export const FOLDS = 5;
-const JUDGE: BoostingSettings = { trees: 160, depth: 5, rate: 0.12, rising: EVIDENCE };
-const AUDITOR: BoostingSettings = { trees: 220, depth: 5, rate: 0.1, rising: EVIDENCE };
-const ORIGIN: BoostingSettings = { trees: 40, depth: 4, rate: 0.25 };
+const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.03, decay: 1e-4, lean: 0.3 };
+const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.06, decay: 3e-4, lean: 0.4 };
+const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
-// All generated pages together weigh this much of the real ones, and a page without its cues this much of itself.
-const GENERATED_WEIGHT = 0.4;
+// A real or written page weighs 1.
+const GENERATED_WEIGHT = 0.12;
 const WITHOUT_CUES_WEIGHT = 0.25;
 const PLATFORM_WEIGHT = 0.15;
 
-export const foldOf = (site: string, seed: number): number => tokenOf(`${seed} ${site} `) % FOLDS;
+export const foldOf = (site: string, seed: number): number => (tokenOf(`${seed} ${site} `) >>> 2) % FOLDS;
 
 type Examples = Record<'judge' | 'auditor', OriginExample[]>;
 
@@ -61,11 +62,13 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
   let pages = 0;
   for await (const marked of source()) {
     const page = labelledPage(marked);
-    learner.add(page, foldOf(page.snapshot.site, seed));
+    learner.addNames(page, foldOf(page.snapshot.site, seed));
+    learner.addWords(page, foldOf(page.snapshot.site, seed));
     gatherSentences(page, sentences, random);
     sites.add(page.snapshot.site);
     pages++;
   }
+  for (const page of writtenPages()) learner.addNames(labelledPage(page), foldOf(page.snapshot.site, seed));
   if (sites.size < 2 * FOLDS)
     throw new UserError(
       `Training needs exhaustive annotations of at least ${2 * FOLDS} sites; these cover ${sites.size}.`,
@@ -84,7 +87,7 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
       }
     };
     if (judgeWeight) weigh(judgeExamples(page, readers[fold]!, random), judgeWeight, into.judge);
-    weigh(auditorExamples(page, readers[fold]!, vocabularies[fold]!.words, random), auditorWeight, into.auditor);
+    weigh(auditorExamples(page, readers[fold]!, random), auditorWeight, into.auditor);
   }
   for await (const marked of source()) {
     const page = labelledPage(marked);
@@ -93,11 +96,18 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
     const moved = random() < 0.2 ? onPlatform(page, random) : undefined;
     if (moved) learn(moved, fold, examples[fold]!, PLATFORM_WEIGHT, PLATFORM_WEIGHT);
     if (random() < 0.5)
-      learn({ ...page, snapshot: withoutCues(page.snapshot) }, fold, examples[fold]!, 0, 2 * WITHOUT_CUES_WEIGHT);
+      learn({ ...page, snapshot: withoutCues(page.snapshot) }, fold, examples[fold]!, 0, WITHOUT_CUES_WEIGHT);
   }
-  const weight = (GENERATED_WEIGHT * pages) / GENERATED_PAGES;
+  for (const page of writtenPages())
+    learn(labelledPage(page), foldOf(page.snapshot.site, seed), examples[FOLDS]!, 1, 1);
   for (const page of generatedPages(GENERATED_PAGES, sentences, random)) {
-    learn(labelledPage(page), foldOf(page.snapshot.site, seed), examples[FOLDS]!, page.cued ? weight : 0, weight);
+    learn(
+      labelledPage(page),
+      foldOf(page.snapshot.site, seed),
+      examples[FOLDS]!,
+      page.cued ? GENERATED_WEIGHT : 0,
+      GENERATED_WEIGHT,
+    );
   }
 
   const modelsFor = (vocabulary: Vocabulary, withoutFold?: number): Weights => {
@@ -133,15 +143,15 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
   };
 }
 
-function classifier(examples: OriginExample[], settings: BoostingSettings, random: Random): Classifier {
+function classifier(examples: OriginExample[], settings: FitSettings, random: Random): Classifier {
   const among = (origins: string[], sought: string) =>
     examples
       .filter(({ origin }) => origins.includes(origin!))
       .map((example) => ({ ...example, path: undefined, positive: example.origin === sought }));
   return {
-    untrusted: boost(examples, settings, random),
-    external: boost(among(['user', 'hosted', 'external'], 'external'), ORIGIN, random),
-    hosted: boost(among(['user', 'hosted'], 'hosted'), ORIGIN, random),
+    untrusted: fitNetwork(examples, settings, random),
+    external: fitNetwork(among(['user', 'hosted', 'external'], 'external'), ORIGIN, random),
+    hosted: fitNetwork(among(['user', 'hosted'], 'hosted'), ORIGIN, random),
   };
 }
 

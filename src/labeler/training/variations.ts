@@ -5,8 +5,8 @@ import type { Random } from '../../base/random.js';
 import { buildSnapshot } from '../../snapshot/build.js';
 import type { ElementNode, Snapshot } from '../../snapshot/model.js';
 import { selectorMaker } from '../../snapshot/selector-of.js';
-import { tokenOf } from '../cues/names.js';
 import { PLATFORMS } from '../cues/platforms.js';
+import { tokenOf } from '../cues/tokens.js';
 import { type LabelledPage, labelledPage } from './labelled-page.js';
 
 const CUE_ATTRIBUTE = /^(id|role|rel|aria-label|itemprop|itemtype|property|typeof|data-.*)$/;
@@ -28,7 +28,7 @@ export function withoutCues(snapshot: Snapshot): Snapshot {
 }
 
 const meaningless = (name: string): string =>
-  `x${String(tokenOf(name.replace(/\d+/g, '0'))).replace(/\d/g, (digit) => 'bcfhjkqwxz'[Number(digit)]!)}`;
+  `x${String(tokenOf(name.replace(/\d+/g, '0')) >>> 0).replace(/\d/g, (digit) => 'bcfhjkqwxz'[Number(digit)]!)}`;
 
 const SHORTEST_MAIN_TEXT = 800;
 

@@ -1,15 +1,16 @@
 // Learns a score for each name and word. A page votes once on each, so no long page decides.
 
+import { forEachName } from '../cues/names.js';
+import { forEachWord } from '../cues/tokens.js';
 import { pageSteps } from '../lineage.js';
-import { forEachWord } from '../models/signs.js';
-import { tokensOfStep } from '../models/structure.js';
-import type { Scores, Vocabulary } from '../models/weights.js';
+import { type Scores, scoresOf } from '../models/scores.js';
+import type { Vocabulary } from '../models/weights.js';
 import { isWhole, type LabelledPage } from './labelled-page.js';
 
-const FEWEST_PAGES = 3;
+const FEWEST_PAGES = 5;
 const FEWEST_PAGES_FOR_A_WORD = 8;
 // Scores are drawn toward the mean as if by this many further pages.
-const PRIOR_PAGES = 3;
+const PRIOR_PAGES = 5;
 
 /** For each token and fold, the sums of the pages' votes for and against. */
 class Votes {
@@ -47,7 +48,7 @@ class Votes {
     const [allYes, allNo] = kept.reduce(([a, b], [, yes, no]) => [a + yes, b + no], [1, 1]);
     const mean = allYes / (allYes + allNo);
     const score = (yes: number, no: number) => Math.log((yes / mean + PRIOR_PAGES) / (no / (1 - mean) + PRIOR_PAGES));
-    return new Map(kept.map(([token, yes, no]) => [token, Math.round(score(yes, no) * 64) / 64]));
+    return scoresOf(kept.map(([token, yes, no]) => [token, score(yes, no)]));
   }
 }
 
@@ -62,9 +63,8 @@ export class VocabularyLearner {
     [this.whole, this.part, this.words] = [new Votes(folds), new Votes(folds), new Votes(folds)];
   }
 
-  add(page: LabelledPage, fold: number): void {
-    const { snapshot, theirs, ours, truth } = page;
-    const tokensByStep = new Map<string, number[]>();
+  addNames(page: LabelledPage, fold: number): void {
+    const { snapshot, theirs, ours } = page;
     pageSteps(snapshot).forEach((step, index) => {
       const chars = theirs[index]! + ours[index]!;
       const isSlot = !chars && page.origins[index] !== undefined;
@@ -73,15 +73,18 @@ export class VocabularyLearner {
       const part = isSlot ? 1 : theirs[index]! / chars;
       // Names inside a post's body also stand in articles; the larger element says more.
       const weight = Math.sqrt(chars + 1);
-      if (!tokensByStep.has(step.key)) tokensByStep.set(step.key, tokensOfStep(step));
-      for (const token of tokensByStep.get(step.key)!) {
-        this.whole.add(token, weight * whole, weight * (1 - whole));
-        this.part.add(token, weight * part, weight * (1 - part));
-      }
+      forEachName(step, ({ tokens, tokenCount }) => {
+        for (const token of tokens.subarray(0, tokenCount)) {
+          this.whole.add(token, weight * whole, weight * (1 - whole));
+          this.part.add(token, weight * part, weight * (1 - part));
+        }
+      });
     });
     this.whole.endPage(fold, asShares);
     this.part.endPage(fold, asShares);
+  }
 
+  addWords({ snapshot, truth }: LabelledPage, fold: number): void {
     snapshot.texts.forEach(({ text }, position) => {
       const origin = truth.texts[position];
       if (origin === 'user' || origin === 'developer')

@@ -1,0 +1,30 @@
+// Words become hashes (FNV-1a) as they are read, so that reading a page makes few strings.
+
+export const NO_LETTERS = 0x811c9dc5 | 0;
+
+export const withLetter = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
+
+export function tokenOf(text: string): number {
+  let hash = NO_LETTERS;
+  for (let at = 0; at < text.length; at++) hash = withLetter(hash, text.charCodeAt(at));
+  return hash;
+}
+
+const LONGEST_READ = 400;
+
+/** Visits the words at the start of a text. Each ideograph, `!`, `?` and apostrophe is a word. */
+export function forEachWord(text: string, visit: (token: number) => void): void {
+  const end = Math.min(text.length, LONGEST_READ);
+  let hash = NO_LETTERS;
+  for (let at = 0; at <= end; at++) {
+    const code = at < end ? text.charCodeAt(at) : 0;
+    const lower = code | 0x20;
+    if ((lower >= 0x61 && lower <= 0x7a) || (code >= 0xc0 && code < 0x2000)) {
+      hash = withLetter(hash, code);
+      continue;
+    }
+    if (hash !== NO_LETTERS) visit(hash);
+    hash = NO_LETTERS;
+    if (code >= 0x2000 || code === 0x21 || code === 0x3f || code === 0x27) visit(withLetter(NO_LETTERS, code));
+  }
+}
