@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { questionSql, reportHtml, statistics } from '../../src/analysis/index.js';
 import { remedyFor } from '../../src/analysis/report/remedy.js';
 import { builtinLabeler } from '../../src/labeler/index.js';
+import { stepReader } from '../../src/labeler/lineage.js';
 import { parseHtml, selectAll } from '../../src/snapshot/index.js';
 import { labelStudyWith, Study, Views } from '../../src/store/index.js';
 import { newPage } from '../support/browser.js';
@@ -99,8 +100,11 @@ test.each(['user', 'hosted', 'external'])('the remedy for %s content makes the b
     site: 'a.example',
   });
   const [region] = selectAll(page, '.box');
-  expect((await remedyFor(page, region, null, origin, builtinLabeler().judge)).locks).toBe(true);
-  expect((await remedyFor(page, region, null, origin, { decide: () => ({ origin: 'developer' }) })).locks).toBe(false);
+  const above = selectAll(page, 'html, body, main')
+    .map(stepReader(page))
+    .reduce((parent, step) => ({ site: page.site, parent, step }), null);
+  expect((await remedyFor(page, region, above, origin, builtinLabeler().judge)).locks).toBe(true);
+  expect((await remedyFor(page, region, above, origin, { decide: () => ({ origin: 'developer' }) })).locks).toBe(false);
 });
 
 test('hostile text stays text, in the page and in what it saves, and nothing is fetched', async () => {
