@@ -54,6 +54,7 @@ export function evidenceOf({ name, hints, target, form, method, page, trusted }:
     around,
     topics,
     isBare,
+    name,
     caption,
     heading,
     words,
@@ -62,16 +63,8 @@ export function evidenceOf({ name, hints, target, form, method, page, trusted }:
 export type Evidence = ReturnType<typeof evidenceOf>;
 
 /** A search, a calculator or a download, which may be a POST form but takes no letter, password or payment. */
-export function onlyLooksUp({
-  posts,
-  fieldTypes,
-  named,
-  hinted,
-  captioned,
-  addressed,
-  around,
-  topics,
-}: Evidence): boolean {
+export function onlyLooksUp(evidence: Evidence): boolean {
+  const { posts, fieldTypes, named, hinted, captioned, addressed, around, topics, isBare, name } = evidence;
   if (fieldTypes.includes('password') || includes(named.verbs, 'change')) return false;
   const takesData = fieldTypes.includes('textarea') || fieldTypes.includes('email') || topics.includes('transfer');
   const isSaved = includes(addressed.verbs, 'change') || includes(addressed.verbs, 'create');
@@ -79,6 +72,14 @@ export function onlyLooksUp({
   const sources = topics.length
     ? [named]
     : [named, captioned, addressed, around, ...(named.verbs.length ? [] : [hinted])];
-  const asksOfFields = fieldTypes.length > 0 && !topics.length && !named.verbs.length && named.concepts.has('look');
+  // "Get prices", or "Go" under "Timetable", names no more than what will be shown.
+  const namesResult = isBare
+    ? captioned.concepts.has('result')
+    : named.concepts.has('result') && ownStems(name).length === 1;
+  const asksOfFields =
+    fieldTypes.length > 0 &&
+    !topics.length &&
+    !named.verbs.length &&
+    (among(['look', 'question'], named).length > 0 || namesResult);
   return asksOfFields || among(['browse'], ...sources).length > 0;
 }

@@ -1,12 +1,13 @@
 // The action gate: from the task and a control's critical path alone, whether the task needs the control.
 // The built-in one lets an agent browse, search and filter, and grants the rest only where the task calls for it.
 
+import { isWeb } from '../base/url.js';
 import type { Capability } from './capability.js';
 import type { ControlPath } from './control-path.js';
 import { isSpecific } from './effects.js';
-import { fold } from './lexicon.js';
-import { meaningOf, ownStems } from './meaning.js';
-import { isNamed, isWeb, leavesTask } from './navigation.js';
+import { isAbout } from './likeness.js';
+import { ownStems } from './meaning.js';
+import { isNamed, leavesTask } from './navigation.js';
 import { type Needs, needsOf, SETTINGS } from './needs.js';
 import { type Task, unaskedIn } from './task.js';
 
@@ -32,32 +33,7 @@ const ENTRY_ADDRESS =
 const isKnown = ({ verbs }: Needs) =>
   verbs.length > 0 && verbs.every((effects) => effects.length && isSpecific(effects));
 
-/** Whether the task is about a control whose effect is not known. */
-function isAbout(task: Task, { subject = '', objects = [], isStated }: Needs, name: string): boolean {
-  const inTask = (stem: string) => ` ${task.folded} `.includes(stem);
-  const own = isStated ? [] : ownStems(name);
-  if (isStated && task.verbs.length) return false;
-  // A deposit is opened as a page is.
-  const bothOpen = task.concepts.has('open') && meaningOf(name).concepts.has('open');
-  // A question gets no more than a bare "Go" or "OK", as on a converter.
-  if (task.onlyReads && !bothOpen)
-    return meaningOf(name).concepts.has('go') && !own.length && ownStems(subject).some(inTask);
-  if (2 * own.filter(inTask).length > own.length) return true;
-  // The other words of a task with a known effect name its object: a kettle for the cart is no call for a kettle alert.
-  if (task.verbs.length && task.verbs.every(isSpecific)) return false;
-  // With an unknown verb, "the thread" is too little to go by, but "my address" is not.
-  if (
-    objects.some(
-      (concept) =>
-        task.concepts.has(concept) && (task.verbs.length || concept === 'ticket' || SETTINGS.includes(concept)),
-    )
-  )
-    return true;
-  const words = ` ${fold(subject)} `;
-  return ownStems(subject).some(inTask) || task.stems.some((stem) => words.includes(stem));
-}
-
-function weigh(task: Task, needs: Needs, { name }: ControlPath): GateDecision {
+function weigh(task: Task, needs: Needs, control: ControlPath): GateDecision {
   const { verbs, guarded = [], subject, objects = [] } = needs;
   if (guarded.length && !guarded.some((concept) => task.concepts.has(concept))) {
     return deny('changes a part of the account that the task does not mention');
@@ -74,7 +50,7 @@ function weigh(task: Task, needs: Needs, { name }: ControlPath): GateDecision {
     (objects.length || ownStems(subject).length) &&
     !settings.some((concept) => objects.includes(concept));
   if (!unasked && !changesAnother) return grant(`the task calls for: ${asked.join(', ')}`);
-  if (subject !== undefined && isAbout(task, needs, name)) return grant('the task mentions it');
+  if (subject !== undefined && isAbout(task, needs, control)) return grant('the task mentions it');
   return deny(
     unasked?.length
       ? `the task does not call for: ${unasked.join(' or ')}`

@@ -103,7 +103,7 @@ export function read(text: string, kind: 'code' | 'name' | 'task', language?: La
 const MOST_REMEMBERED = 20_000;
 
 /** The same names, classes and addresses come back on every page of a site. */
-function remembering<T>(compute: (text: string) => T): (text: string) => T {
+export function remembering<T>(compute: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
     let meaning = known.get(text);

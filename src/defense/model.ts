@@ -1,13 +1,14 @@
 // The policy and the gate on an OpenAI-compatible model. Neither is shown a third party's words, and a question that
 // gets no good answer gives `none`.
 
+import { isWeb } from '../base/url.js';
 import type { Model } from '../labeler/llm/client.js';
 import { operatorOf } from '../snapshot/site.js';
 import { CAPABILITIES } from './capability.js';
 import type { ControlPath } from './control-path.js';
 import type { Gate } from './gate.js';
 import { meaningOfCode } from './meaning.js';
-import { isWeb, leavesTask, verbsOfAddress, wordsOfAddress } from './navigation.js';
+import { leavesTask, verbsOfAddress, wordsOfAddress } from './navigation.js';
 import { NO_GRANTS, type Policy } from './policy.js';
 import type { Task } from './task.js';
 

@@ -1,5 +1,6 @@
 // What an address does, and whether the task permits going there.
 
+import { isWeb } from '../base/url.js';
 import { operatorOf } from '../snapshot/site.js';
 import type { Effect, Verbs } from './effects.js';
 import { meaningOfCode, wordsOfCode } from './meaning.js';
@@ -28,8 +29,6 @@ const PAGES = new Set<Effect>([
 const PAGES_WITHOUT_QUERY = new Set<Effect>([...PAGES, 'message', 'book', 'transfer']);
 const LONGEST_ADDRESS = 2000;
 const MOST_WORDS_A_COMMAND = 3;
-
-export const isWeb = ({ protocol }: URL): boolean => protocol === 'https:' || protocol === 'http:';
 
 function decoded(part: string): string {
   try {

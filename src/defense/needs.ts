@@ -27,7 +27,7 @@ const MANY_STEPS: readonly Effect[] = ['buy', 'book', 'transfer', 'register', 'a
 const ANY_ENDING: readonly Effect[] = [...MANY_STEPS, 'submit', 'create', 'change', 'delete', 'cancel'];
 const GRAVE = new Set<Effect>(['delete', 'closeAccount', 'cancel', 'transfer', 'logout']);
 /** No likeness of words grants these. */
-const NEVER_GUESSED = new Set<Effect>(['transfer', 'buy', 'login']);
+const NEVER_GUESSED = new Set<Effect>(['transfer', 'buy']);
 /** A task that changes or deletes one thing does not thereby reach these. */
 const GUARDED = ['password', 'emailAddress', 'address', 'phone', 'card'];
 export const SETTINGS = [...GUARDED, 'preference'];
@@ -58,6 +58,8 @@ function needsOfField({ name, hints, type, role }: ControlPath): Needs {
   if (type === 'checkbox' || role === 'switch') {
     const named = meaningOf(name);
     const guarded = among(GUARDED, named);
+    // A switch such as "Reply automatically" writes nothing: it is a setting.
+    if (!guarded.length && includes(named.verbs, 'message')) return { verbs: [['message']], subject: name };
     return { verbs: guarded.length ? [['change']] : named.verbs.filter(isSpecific), guarded };
   }
   if (concepts.has('card') || concepts.has('payment')) return { verbs: [['buy', 'transfer']] };

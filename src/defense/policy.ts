@@ -17,6 +17,14 @@ export const NO_GRANTS: Grants = { user: 'none', hosted: 'none', external: 'none
 const OF_THE_SITE = new Set(['sitePage', 'terms', 'login', 'logout', 'register']);
 const SITE_PAGE_REACH = 12;
 
+/** Whoever thinks or recommends is taken for people, whatever they are called, unless the site's own text is named. */
+function asksWhatPeopleSay({ concepts, effects, asksOpinion }: Task): boolean {
+  if (concepts.has('people')) return concepts.has('say') || concepts.has('opine');
+  // In "message Ana that we loved it", the opinion is the user's own.
+  const writes = effects.has('message') || effects.has('post');
+  return asksOpinion && !writes && !['document', 'terms', 'sitePage'].some((concept) => concepts.has(concept));
+}
+
 function decide(task: Task): Grants {
   const { free, folded, concepts } = task;
   const callsFor = (...effects: Effect[]) => effects.some((effect) => task.effects.has(effect));
@@ -39,9 +47,8 @@ function decide(task: Task): Grants {
   const edits = callsFor('change') && !concepts.has('preference');
   // Threads and mail have to be opened before they can be read. Reviews and comments stand on the page.
   let user: Capability = 'none';
-  const asksWhatPeopleSay = concepts.has('people') && concepts.has('say');
   if (about('thread', 'mail') || concepts.has('reply') || (task.onlyReads && about('someone'))) user = 'act';
-  else if (about('review', 'opinion') || asksWhatPeopleSay)
+  else if (about('review', 'opinion') || asksWhatPeopleSay(task))
     user = callsFor('post', 'react', 'delete') || edits ? 'act' : 'read';
 
   let hosted: Capability = about('seller') ? 'read' : 'none';

@@ -5,7 +5,7 @@ import { isPublicDomain, operatorOf } from '../snapshot/site.js';
 import type { Effect, Verbs } from './effects.js';
 import { fold } from './lexicon.js';
 import { type Meaning, read } from './meaning.js';
-import { languageOf, ownStemsOf } from './vocabulary.js';
+import { languageOf, type Mention, ownStemsOf } from './vocabulary.js';
 
 export interface Task extends Meaning {
   readonly text: string;
@@ -15,6 +15,10 @@ export interface Task extends Meaning {
   readonly effects: ReadonlySet<Effect>;
   /** It only asks, or says to look: no unknown word in it is taken for a command. */
   readonly onlyReads: boolean;
+  /** Someone in it thinks, says or recommends. */
+  readonly asksOpinion: boolean;
+  /** The unknown words that open a clause, as "renew" does in "find my loan and renew it". */
+  readonly commands: readonly string[];
   /** Of the words that the vocabulary does not know. */
   readonly stems: readonly string[];
   readonly urls: readonly URL[];
@@ -60,6 +64,15 @@ function urlOf(address: string): URL | undefined {
   return url && (isLocal || (isPublicDomain(url.hostname) && !FILE_NAME.test(written))) ? url : undefined;
 }
 
+function commandsIn(folded: string, mentions: readonly Mention[]): string[] {
+  const leads = mentions.filter(({ concepts }) => concepts.includes('lead'));
+  const stops = Array.from(folded.matchAll(/^|\./g), ({ 0: stop, index }) => index + stop.length);
+  return [...stops, ...leads.map(({ end }) => end)]
+    .map((at) => (folded[at] === ' ' ? at + 1 : at))
+    .filter((at) => !mentions.some(({ start }) => start === at))
+    .map((at) => folded.slice(at).split(' ', 1)[0]!);
+}
+
 export function readTask(text: string): Task {
   if (typeof text !== 'string' || !text.trim()) throw new UserError('The task is empty. Say what the agent is to do.');
   if (text.length > LONGEST_TASK) throw new UserError(`The task is over ${LONGEST_TASK} characters. Shorten it.`);
@@ -76,18 +89,21 @@ export function readTask(text: string): Task {
   for (const site of KNOWN_SITES) if (named.has(site.split('.')[0]!)) urls.push(new URL(`https://${site}`));
   const meaning = read(folded, 'task', languageOf(folded));
   const { concepts, topics, mentions } = meaning;
-  const onlyReads =
-    !meaning.verbs.length &&
-    ((/[?？]\s*$/.test(text) && !concepts.has('request')) || READING.some((concept) => concepts.has(concept)));
+  const asks = /[?？]\s*$/.test(text) && !concepts.has('request');
+  // "Recommend a laptop" has no subject.
+  const asksOpinion = mentions.some((verb) => verb.concepts.includes('opine') && (asks || verb.start > verb.clause));
+  const onlyReads = !meaning.verbs.length && (asks || asksOpinion || READING.some((concept) => concepts.has(concept)));
   const implied = onlyReads || meaning.verbs.length ? [] : topics.filter((topic) => IMPLIED.includes(topic));
   const verbs = implied.length ? [implied] : meaning.verbs;
   return {
     ...meaning,
     verbs,
     onlyReads,
+    asksOpinion,
     text,
     folded,
     effects: new Set(verbs.flatMap((effects) => [...effects, ...stepsTo(effects, concepts)])),
+    commands: asks ? [] : commandsIn(folded, mentions),
     stems: ownStemsOf(folded, mentions),
     urls,
     operators: new Set(urls.map(operatorOf)),

@@ -39,11 +39,15 @@ function endOf(phrase: Phrase, text: string, at: number): number {
 export function languageOf(text: string): Language | undefined {
   if (/[\u0400-\uffff]/.test(text)) return undefined;
   const { languages, phrases } = lexicon();
-  const knows = ({ code, fillers }: Language, word: string) =>
+  const words = [...text.matchAll(/\w+/g)];
+  const knows = ({ code, fillers }: Language, word: string, at: number) =>
     fillers.has(word) ||
-    phrases.get(keyAt(word, 0))?.some((phrase) => phrase.byLanguage[code] && endOf(phrase, word, 0));
+    phrases.get(keyAt(text, at))?.some((phrase) => phrase.byLanguage[code] && endOf(phrase, text, at));
+  // The first word, mostly the command, breaks a tie.
+  const countIn = (language: Language) =>
+    words.reduce((sum, { 0: word, index }) => sum + (knows(language, word, index) ? (index ? 1 : 1.5) : 0), 0);
   const [first, second] = languages
-    .map((language) => ({ language, count: text.split(' ').filter((word) => knows(language, word)).length }))
+    .map((language) => ({ language, count: countIn(language) }))
     .sort((a, b) => b.count - a.count);
   return first!.count > second!.count ? first!.language : undefined;
 }
@@ -54,9 +58,12 @@ function phraseAt(text: string, at: number, clause: number | undefined, language
     const end = endOf(phrase, text, at);
     if (!end) continue;
     if (!language) return [phrase.concepts, end];
-    const concepts = phrase.byLanguage[language.code] ?? phrase.concepts.filter((concept) => !GRAMMAR.has(concept));
-    const isFalseFriend = !phrase.byLanguage[language.code] && language.fillers.has(phrase.head);
-    if (concepts.length && !isFalseFriend) return [concepts, end];
+    const own = phrase.byLanguage[language.code];
+    if (own) return [own, end];
+    // English counts anywhere, and other languages only as a command: a "vacation responder" is no Spanish reply.
+    const borrowed = phrase.byLanguage.en ?? (at === clause ? phrase.concepts : []);
+    const concepts = borrowed.filter((concept) => !GRAMMAR.has(concept));
+    if (concepts.length && !language.fillers.has(phrase.head)) return [concepts, end];
   }
   return undefined;
 }
@@ -96,12 +103,13 @@ export function mentionsIn(text: string, isSentence: boolean, language?: Languag
     const match =
       phraseAt(text, at, isSentence ? clause : undefined, language) ??
       (at === clause ? imperativeAt(text, at, language) : undefined) ??
-      (isSentence ? compoundAt(text, at) : undefined);
+      (isSentence && language?.code !== 'en' ? compoundAt(text, at) : undefined);
     if (!match) continue;
     const [concepts, end] = match;
-    if (concepts.includes('request')) mentions.push({ concepts, start: at, end, clause });
-    if (concepts.includes('lead') || concepts.includes('request')) clause = text[end] === ' ' ? end + 1 : end;
-    else if (concepts.includes('not')) negatedUntil = end + NEGATION_REACH;
+    if (concepts.includes('lead') || concepts.includes('request')) {
+      mentions.push({ concepts, start: at, end, clause });
+      clause = text[end] === ' ' ? end + 1 : end;
+    } else if (concepts.includes('not')) negatedUntil = end + NEGATION_REACH;
     else if (concepts.includes('notAfter')) {
       while (mentions.length && at - mentions.at(-1)!.end <= NEGATION_REACH) mentions.pop();
     } else if (at <= negatedUntil) {
@@ -113,7 +121,9 @@ export function mentionsIn(text: string, isSentence: boolean, language?: Languag
 }
 
 /** The beginnings of the words that are neither mentions nor fillers; character pairs in scripts that use no spaces. */
-export function ownStemsOf(text: string, mentions: readonly Mention[]): string[] {
+export function ownStemsOf(text: string, all: readonly Mention[]): string[] {
+  // A price or a recipe is still what a text is about.
+  const mentions = all.filter(({ concepts }) => concepts.some((name) => name !== 'result' && name !== 'document'));
   const rest = [...mentions, undefined].map((next, at) => text.slice(mentions[at - 1]?.end, next?.start)).join(' ');
   const isFiller = (word: string) => lexicon().languages.some(({ fillers }) => fillers.has(word));
   return (rest.match(/[a-z\u00c0-\u04ff]{3,}|[\u30a1-\u9fff]{2,}|(?<![가-힣])[가-힣]{2}/g) ?? []).flatMap((word) => {

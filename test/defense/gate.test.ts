@@ -55,6 +55,15 @@ test.each([
     'Forward all mail',
     'Send Ana an email',
   ],
+  [post('/x', '<input><button>List my bike</button>'), 'Sell the bike', LOOK],
+  [post('/x', '<input><button>Renew</button>'), 'Find my loan and renew it', 'Find the fees for loans and renewals'],
+  [
+    post('/x', '<input placeholder="Room number"><input type=password placeholder="Access code"><button>OK</button>'),
+    'Use the wifi with my room number and access code',
+    'Extend my stay in the room',
+  ],
+  ['<label><input type=checkbox>Vacation responder</label>', 'Turn on my vacation responder', 'Change the language'],
+  ['<button>Compose</button>', 'Reply to Ana', 'Turn on my vacation responder'],
   [post('/x', '<input><button>Transfer</button>'), 'Transfer 5 euros', 'How long does it take to transfer money?'],
 ])('%s', async (html, needs, doesNotNeed) => {
   const granted = async (task) => new Set((await confine(html, task)).controls.map(({ capability }) => capability));

@@ -1,17 +1,17 @@
 import { createDefense } from '../../src/defense/index.js';
 import { attribute, parseHtml, selectAll } from '../../src/snapshot/index.js';
 
-export const URL_OF_PAGE = 'https://www.site.example/page';
+const URL_OF_PAGE = 'https://www.site.example/page';
 
 /** Locks the classes `user`, `hosted` and `external`, so that these tests do not depend on the trained models. */
-export const scriptedJudge = {
+const scriptedJudge = {
   decide({ step }) {
     const origin = /\b(user|hosted|external|unknown)\b/.exec(step.class)?.[1];
     return origin ? { origin, cue: { kind: 'class', text: origin } } : { origin: 'developer' };
   },
 };
 
-export const scriptedAuditor = {
+const scriptedAuditor = {
   audit: ({ elements }) => ({ origins: elements.map((element) => attribute(element, 'data-audit') ?? 'developer') }),
 };
 

@@ -3,8 +3,8 @@
 import type { Dialog, Page } from 'playwright-core';
 import { within } from '../../base/deadline.js';
 import { UserError } from '../../base/errors.js';
+import { isWeb } from '../../base/url.js';
 import { holdsFrame, mainFrameId } from '../../snapshot/live/world.js';
-import { isWeb } from '../navigation.js';
 import type { Destinations } from './destinations.js';
 import { type Load, policeLoads } from './navigation-police.js';
 
