@@ -30,11 +30,11 @@ const PATTERNS = {
   modifier: words('best has no with without enabled? disabled? open closed free show hide hidden allow non blocker'),
   area: `wrap|container|${words('area section page layout main site template view outer')}`,
   code: words('token hljs code highlight cm syntax crayon prism pl language'),
-  editorial: `article|^blog|editorial|${words('story news hentry editor redaktion staff expert verdict critic pros cons wp teaser press peer')}`,
+  editorial: `article|^blog|editorial|${words('publish story news hentry editor redaktion staff expert verdict critic pros cons wp teaser press peer')}`,
   shop: `product|checkout|${words('offers? order cart basket price payment booking step application')}`,
   related: `recent|related|${words('latest similar last lastpost popular suggested trending hot linked')}`,
   breadcrumb: `crumb`,
-  notice: `cookie|consent|newsletter|testimon|s[yi]st[eè]m|${words('alert error erreur fehler success notice hinweis aviso avviso warning info status flash empty welcome faqs? validation help hilfe aide ayuda ajuda hint tip promo upgrade benefits? toast')}`,
+  notice: `cookie|consent|newsletter|^faq|testimon|s[yi]st[eè]m|${words('alert error erreur fehler success notice hinweis aviso avviso warning info status flash empty welcome validation help hilfe aide ayuda ajuda hint tip promo upgrade benefits? toast')}`,
 } as const;
 
 export type Concept = keyof typeof PATTERNS;

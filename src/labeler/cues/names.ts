@@ -84,6 +84,9 @@ function readList(list: string, kind: CueKind, visit: (name: Name) => void): voi
       list.charCodeAt(end - 7) === UNDERSCORE &&
       isUpper(list.charCodeAt(first));
     readWords(list, first, isNoise ? first : hasHash ? end - 7 : end);
+    // Nor do those of random capitals (`ezQaGx`).
+    if (!separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9)
+      readWords(list, first, first);
     if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
     visit(name);
   }

@@ -6,7 +6,7 @@ import type { PagePieces, Piece } from './pieces.js';
 import type { Row } from './row.js';
 import { ONE } from './scores.js';
 import { isThreadAddress, SIGN, SIGNS } from './signs.js';
-import { addStructure } from './structure.js';
+import { addStructure, type Context } from './structure.js';
 
 const AROUND = [
   SIGN.date | SIGN.clock,
@@ -38,10 +38,26 @@ const PAGE_KINDS = [
   /^\S*\/\/(docs|help|support|about|blog|developers?|learn|business|press|news|aws|engineering)\.|^\S*\/(help|about|legal|pricing|features|resources)\b/,
 ];
 
+const TELLS = conceptSet(
+  'comment',
+  'review',
+  'forum',
+  'forumPost',
+  'message',
+  'chat',
+  'reply',
+  'seller',
+  'ad',
+  'adVendor',
+);
+
+const isCued = ({ concepts, announcement }: Context): boolean => (concepts & TELLS) !== 0 || announcement !== null;
+
 export class ContentFeatures {
   private readonly title: string;
   private readonly heading: Piece | undefined;
   private readonly pageChars: number;
+  private readonly cuedShare: number;
   private readonly pageValues: number[];
 
   constructor(snapshot: Snapshot, { pieces, holders, signCounts }: PagePieces) {
@@ -50,7 +66,7 @@ export class ContentFeatures {
     this.heading = holders.findLast(({ signsAbove }) => signsAbove & SIGN.h1);
     this.pageChars = pieces[0]?.chars ?? 1;
 
-    let [whole, part, telling] = [0, 0, 0];
+    let [whole, part, telling, cued] = [0, 0, 0, 0];
     const shares = PAGE_CONCEPTS.map(() => 0);
     for (const { own, group } of holders) {
       const { wholeMost, partSum, concepts } = group.context;
@@ -58,8 +74,10 @@ export class ContentFeatures {
       whole += (share * wholeMost) / ONE;
       part += (share * partSum) / ONE;
       if (wholeMost > 2.5 * ONE) telling += share;
+      if (isCued(group.context)) cued += share;
       for (let at = 0; at < shares.length; at++) if (concepts & PAGE_CONCEPTS[at]!) shares[at]! += share;
     }
+    this.cuedShare = Math.sqrt(cued);
     const address = snapshot.url?.slice(0, 300) ?? '';
     this.pageValues = [
       Math.log(this.pageChars / 5000),
@@ -80,6 +98,9 @@ export class ContentFeatures {
 
   private addGroup(row: Row, { group }: Piece): void {
     addStructure(row, group.context);
+    // On a page that marks its third parties, unmarked text is the operator's.
+    row.addFlag(isCued(group.context));
+    row.add(isCued(group.context) ? 0 : this.cuedShare);
     row.add(group.members - 1);
     row.add(group.voice);
     row.add(group.chars / group.members / 20);

@@ -112,9 +112,10 @@ export function groupReader(
   };
 }
 
-function kindOf(step: Step, parent: Piece | undefined): Kind {
+function kindOf(step: Step, { context }: Group, parent: Piece | undefined): Kind {
   const space = step.class.indexOf(' ');
-  const key = space < 0 ? step.class || step.tag : step.class.slice(0, space);
+  const name = space < 0 ? step.class || step.tag : step.class.slice(0, space);
+  const key = context.facts.announcement ? `${name} ${context.facts.announcement.topic}` : name;
   let kind = parent?.kind.below?.get(key);
   if (!kind) {
     kind = new Kind();
@@ -148,15 +149,9 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
     if (!hasText[index]) parent!.signs |= signs;
     else {
       const above = (parent?.signsAbove ?? 0) | signs;
+      const group = groupOf(element, parent?.group);
       pieces.push(
-        (nearest[index] = new Piece(
-          element,
-          parent,
-          groupOf(element, parent?.group),
-          kindOf(steps[index]!, parent),
-          above,
-          signs,
-        )),
+        (nearest[index] = new Piece(element, parent, group, kindOf(steps[index]!, group, parent), above, signs)),
       );
     }
   }

@@ -139,7 +139,12 @@ class PageWriter {
       return this.wrap(`${list.replaceAll(' ', '-')}${list.includes(' ') ? '' : '-list'}`, '', items) + form;
     }
     if (channel === 'heading' && this.chance(0.4)) {
-      return `${title}${items}${this.heading(this.text('short'))}<p>${this.text('ours')}</p>`;
+      const alike = this.some(1, 2, () =>
+        this.wrap(entryTag, attributes, this.wrap('span', '', this.text(this.pick(['ours', 'short'])))),
+      ).join('');
+      return (
+        title + items + this.heading(this.text('short')) + (listTag === 'div' ? alike : this.wrap(listTag, '', alike))
+      );
     }
     // The cue stands on the list itself, or on a section that also holds the operator's heading and form.
     return listTag !== 'div' && this.chance(0.7)

@@ -40,8 +40,8 @@ export interface Training {
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 export const FOLDS = 5;
-const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.03, decay: 1e-4, lean: 0.3 };
-const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.06, decay: 3e-4, lean: 0.4 };
+const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.04, decay: 1.5e-4, lean: 0.15 };
+const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 6e-4, lean: 0.35 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
 // A real or written page weighs 1.
