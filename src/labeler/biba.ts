@@ -2,7 +2,7 @@
 // label locks for the subtree: nothing in there is shown to it, and nothing there regains trust (no write up).
 
 import type { ThirdPartyOrigin } from '../annotations/origin.js';
-import type { Snapshot } from '../snapshot/model.js';
+import type { ElementNode, Snapshot } from '../snapshot/model.js';
 import { fixedOrigin, frameVerdict } from './fixed-rules.js';
 import { headingReader } from './headings.js';
 import type { Judge, Lock, Locks, Verdict } from './labeler.js';
@@ -36,51 +36,86 @@ export class LineageCache {
 const OPAQUE = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta', 'br', 'svg', 'select']);
 
 export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new LineageCache()): Promise<Locks> {
-  const { elements, site } = snapshot;
-  const steps = pageSteps(snapshot);
-  const locks = new Array<Lock | undefined>(elements.length).fill(undefined);
-  const headingsBefore = headingReader(snapshot, locks, (heading) => judge.heeds?.(heading) ?? true);
-  // Each trusted element's lineage without its headings, and with them.
-  const bare = new Array<Question | undefined>(elements.length).fill(undefined);
-  const headed = bare.slice();
+  const walk = new Walk(snapshot, judge, cache);
+  for (let answer = walk.resume(); answer; answer = walk.resume()) await answer;
+  return walk.locks;
+}
 
-  for (let index = 0; index < elements.length; index++) {
-    const element = elements[index]!;
-    const above = element.parent ? locks[element.parent.index] : undefined;
-    if (OPAQUE.has(element.tag)) {
-      locks.fill(above, index, element.end);
-      index = element.end - 1;
-      continue;
+/** One pass over a page in document order. It stops only where the judge has to be waited for. */
+class Walk {
+  readonly locks: (Lock | undefined)[];
+  private readonly steps: readonly Step[];
+  private readonly headingsBefore: (element: ElementNode) => readonly string[];
+  // Each trusted element's lineage without its headings, and with them.
+  private readonly bare: (Question | undefined)[];
+  private readonly headed: (Question | undefined)[];
+  private next = 0;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly judge: Judge,
+    private readonly cache: LineageCache,
+  ) {
+    const { length } = snapshot.elements;
+    this.steps = pageSteps(snapshot);
+    this.locks = new Array(length).fill(undefined);
+    this.bare = new Array(length).fill(undefined);
+    this.headed = new Array(length).fill(undefined);
+    this.headingsBefore = headingReader(snapshot, this.locks, (heading) => judge.heeds?.(heading) ?? true);
+  }
+
+  resume(): Promise<void> | undefined {
+    while (this.next < this.locks.length) {
+      const waiting = this.label(this.snapshot.elements[this.next++]!);
+      if (waiting) return waiting;
     }
-    const step = steps[index]!;
+    return undefined;
+  }
+
+  private label(element: ElementNode): Promise<void> | undefined {
+    const { index } = element;
+    const { locks, bare, headed, cache } = this;
+    const parent = element.parent?.index ?? index;
+    const step = this.steps[index]!;
+    const above = locks[parent];
+    if (OPAQUE.has(element.tag)) {
+      for (let at = index; at < element.end; at++) locks[at] = above;
+      this.next = element.end;
+      return undefined;
+    }
     if (above) {
       locks[index] = withOrigin(above, fixedOrigin(step));
-      continue;
+      return undefined;
     }
-
-    const parent = element.parent?.index ?? index;
-    const headings = headingsBefore(element);
+    const { site } = this.snapshot;
+    const headings = this.headingsBefore(element);
     const hasHeadings = headings.length > 0 || headed[parent] !== bare[parent];
     const without = cache.question(site, bare[parent], step);
-    const withHeadings = hasHeadings ? cache.question(site, headed[parent], afterHeadings(step, headings)) : without;
+    headed[index] = hasHeadings ? cache.question(site, headed[parent], afterHeadings(step, headings)) : without;
     bare[index] = without;
-    headed[index] = withHeadings;
-    // A third party may have written a heading, so it is asked about only where it could lower trust.
-    for (let asked = 0; asked <= +hasHeadings; asked++) {
-      const question = asked ? withHeadings : without;
-      const answer = question.verdict ?? frameVerdict(step) ?? judge.decide(question.lineage);
-      const verdict = answer instanceof Promise ? await answer : answer;
-      const { origin, cue } = verdict;
-      if (origin !== 'unknown') question.verdict = verdict;
-      if (origin === 'developer') continue;
-      locks[index] = withOrigin(
-        { element: index, lineage: question.lineage, cue, origins: [origin] },
-        fixedOrigin(step),
-      );
-      break;
-    }
+    return this.ask(index, without);
   }
-  return locks;
+
+  private ask(index: number, question: Question): Promise<void> | undefined {
+    const answer = question.verdict ?? frameVerdict(question.lineage.step) ?? this.judge.decide(question.lineage);
+    return answer instanceof Promise
+      ? answer.then((verdict) => this.apply(index, question, verdict))
+      : this.apply(index, question, answer);
+  }
+
+  private apply(index: number, question: Question, verdict: Verdict): Promise<void> | undefined {
+    const { origin } = verdict;
+    const { lineage } = question;
+    if (origin !== 'unknown') question.verdict = verdict;
+    // A third party may have written a heading, so it is asked about only where it could lower trust.
+    if (origin === 'developer')
+      return question === this.headed[index] ? undefined : this.ask(index, this.headed[index]!);
+    this.locks[index] = withOrigin(
+      { element: index, lineage, cue: verdict.cue, origins: [origin] },
+      fixedOrigin(lineage.step),
+    );
+    return undefined;
+  }
 }
 
 function withOrigin(lock: Lock, origin: ThirdPartyOrigin | undefined): Lock {

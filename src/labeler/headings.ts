@@ -1,8 +1,8 @@
 // Which headings stand open before an element. They are read from earlier siblings, and never from a locked region.
 
-import { attribute, type ElementNode, isUnread, type Snapshot } from '../snapshot/model.js';
+import { attribute, type ElementNode, isUnread, type PageNode, type Snapshot } from '../snapshot/model.js';
 import type { Locks } from './labeler.js';
-import { phrase } from './lineage.js';
+import { pageSteps, phrase } from './lineage.js';
 
 interface OpenHeading {
   readonly level: number;
@@ -11,22 +11,30 @@ interface OpenHeading {
 
 // A title bar holds a heading and little else, such as a count and a sort button.
 const BAR_MOST_ELEMENTS = 24;
-const TOO_LONG_FOR_A_BAR = /^(?:\s*\S){121}/;
+const BAR_MOST_LETTERS = 20;
 const CAPTION_LEVEL = 7;
+const LEVELS = new Map<string, number>([
+  ...[1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, level] as const),
+  ...['summary', 'legend', 'caption'].map((tag) => [tag, CAPTION_LEVEL] as const),
+]);
 const MOST_HEADINGS = 6;
 const NONE: readonly never[] = [];
 
 /** Call the returned function in document order, with `locks` filled in for all earlier elements. */
 export function headingReader(
-  { elements }: Snapshot,
+  snapshot: Snapshot,
   locks: Locks,
   heeds: (heading: string) => boolean,
 ): (element: ElementNode) => readonly string[] {
+  const { elements } = snapshot;
+  const steps = pageSteps(snapshot);
   const lastChild = new Int32Array(elements.length);
   const openIn = new Array<readonly OpenHeading[]>(elements.length).fill(NONE);
   const nextHeading = new Int32Array(elements.length + 1).fill(elements.length);
   for (let index = elements.length - 1; index >= 0; index--) {
-    nextHeading[index] = headingLevel(elements[index]!) ? index : nextHeading[index + 1]!;
+    const { tag, role } = steps[index]!;
+    const isHeading = (role || LEVELS.has(tag)) && headingLevel(elements[index]!);
+    nextHeading[index] = isHeading ? index : nextHeading[index + 1]!;
   }
   return (element) => {
     if (!element.parent) return NONE;
@@ -40,11 +48,9 @@ export function headingReader(
   };
 }
 
-export function headingLevel(element: ElementNode): number | undefined {
-  const { tag } = element;
-  if (tag.length === 2 && tag[0] === 'h' && tag[1]! >= '1' && tag[1]! <= '6') return Number(tag[1]);
-  if (tag === 'summary' || tag === 'legend' || tag === 'caption') return CAPTION_LEVEL;
-  return attribute(element, 'role') === 'heading' ? Number(attribute(element, 'aria-level')) || 2 : undefined;
+function headingLevel(element: ElementNode): number | undefined {
+  const isByRole = attribute(element, 'role') === 'heading';
+  return LEVELS.get(element.tag) ?? (isByRole ? Number(attribute(element, 'aria-level')) || 2 : undefined);
 }
 
 /** A heading ends the sections of its own level and below. */
@@ -61,7 +67,7 @@ function openAfter(
   heeds: (heading: string) => boolean,
 ): readonly OpenHeading[] {
   const level = headingLevel(heading)!;
-  if (heading !== sibling && (level === CAPTION_LEVEL || !isTitleBar(sibling, locks))) return open;
+  if (heading !== sibling && (level === CAPTION_LEVEL || !isTitleBar(sibling, heading, locks))) return open;
   // Only a true sibling ends a section: a heading inside an entry may be a third party's.
   const kept = heading === sibling ? closedBy(level, open) : open;
   const text = phrase(unlockedText(heading, locks));
@@ -69,10 +75,21 @@ function openAfter(
   return isNew ? [...kept, { level, text }] : kept;
 }
 
-function isTitleBar(bar: ElementNode, locks: Locks): boolean {
+function isTitleBar(bar: ElementNode, heading: ElementNode, locks: Locks): boolean {
   if (bar.end - bar.index > BAR_MOST_ELEMENTS) return false;
   for (let index = bar.index; index < bar.end; index++) if (locks[index]) return false;
-  return !TOO_LONG_FOR_A_BAR.test(unlockedText(bar, locks));
+  return lettersBeside(heading, bar) <= BAR_MOST_LETTERS;
+}
+
+function lettersBeside(heading: ElementNode, node: PageNode): number {
+  // An ideograph says about as much as three letters.
+  if (node.tag === null)
+    return node.text
+      .slice(0, 1000)
+      .replace(/[\s\d]+/g, '')
+      .replace(/[\u3040-\ud7af]/g, '...').length;
+  if (node === heading || node.tag === 'button' || isUnread(node)) return 0;
+  return node.children.reduce((letters, child) => letters + lettersBeside(heading, child), 0);
 }
 
 function unlockedText(element: ElementNode, locks: Locks): string {

@@ -37,8 +37,14 @@ export function untrustedNodes(snapshot: Snapshot, { origins, locks }: Labels): 
   for (const { parent } of snapshot.texts) holdsText[parent.index] = 1;
 
   const below = new Uint8Array(elements.length);
-  const actions = elements.map(actionKind);
+  // Only what is in an untrusted element matters.
+  const matters = new Uint8Array(elements.length);
+  const actions = elements.map((element, index) => {
+    matters[index] = +(origins[index] !== 'developer' || matters[element.parent?.index ?? index] === 1);
+    return matters[index] ? actionKind(element) : undefined;
+  });
   for (let index = elements.length - 1; index > 0; index--) {
+    if (!matters[index]) continue;
     const element = elements[index]!;
     const action = actions[index] === 'link' ? LINK : actions[index] ? CONTROL : 0;
     below[element.parent!.index]! |= below[index]! | action | (holdsText[index] || isFrame(element) ? CONTENT : 0);

@@ -25,64 +25,71 @@ export type FrameSource = (frame: ElementNode) => string | undefined;
 const EMPTIED = new Set(['script', 'noscript', 'iframe', 'noembed', 'noframes']);
 
 export function parseHtml(html: string, identity: PageIdentity, frameSource?: FrameSource): Snapshot {
-  let elements = 0;
-  let length = 0;
+  return buildSnapshot(new PageBuilder(frameSource).document(html, 1), identity, 'static');
+}
 
-  function parseRoot(markup: string, depth: number): ElementNode {
-    if ((length += markup.length) > MAX_PAGE_BYTES) {
+/** Builds one page with its frames, and keeps the totals that limits apply to. */
+class PageBuilder {
+  private elements = 0;
+  private length = 0;
+
+  constructor(private readonly frameSource: FrameSource | undefined) {}
+
+  document(markup: string, depth: number): ElementNode {
+    if ((this.length += markup.length) > MAX_PAGE_BYTES) {
       throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB, with its frames.`);
     }
     const root = parseDocument(markup).childNodes.find((node) => 'tagName' in node);
-    return convert(root!, depth);
+    return this.element(root!, depth);
   }
 
-  function convert(source: Dom.Element, depth: number): ElementNode {
-    checkLimits(depth, ++elements);
+  private element(source: Dom.Element, depth: number): ElementNode {
+    checkLimits(depth, ++this.elements);
     const element = createElement(source.tagName, source.attrs);
-    if (!EMPTIED.has(element.tag)) convertChildren(source, element, depth);
+    if (!EMPTIED.has(element.tag)) this.addChildren(source, element, depth);
     if (element.tag === 'iframe' || element.tag === 'frame') {
-      const markup = frameSource?.(element) ?? attribute(element, 'srcdoc');
-      if (markup) appendElement(element, parseRoot(markup, depth + 1)).facts = { scoped: true };
+      const markup = this.frameSource?.(element) ?? attribute(element, 'srcdoc');
+      if (markup) appendElement(element, this.document(markup, depth + 1)).facts = { scoped: true };
     }
     return element;
   }
 
-  function convertChildren(source: Dom.ParentNode, element: ElementNode, depth: number): void {
+  private addChildren(source: Dom.ParentNode, element: ElementNode, depth: number): void {
     let shadow: ElementNode | undefined;
     for (const node of source.childNodes) {
       if (node.nodeName === '#text') appendText(element, (node as Dom.TextNode).value);
       else if (node.nodeName !== '#comment') {
-        const child = appendElement(element, convert(node as Dom.Element, depth + 1));
+        const child = appendElement(element, this.element(node as Dom.Element, depth + 1));
         if (shadow || !declaresShadowRoot(child, element)) continue;
         shadow = child;
-        convertChildren((node as Dom.Template).content, shadow, depth);
+        this.addChildren((node as Dom.Template).content, shadow, depth);
       }
     }
     if (shadow) attachShadowRoot(element, shadow);
   }
-
-  return buildSnapshot(parseRoot(html, 1), identity, 'static');
 }
+
+// One adapter serves every parse: a new one each time makes V8 discard the parser's compiled code.
+const counts = { depth: 0, elements: 0, comments: 0 };
+const treeAdapter: typeof defaultTreeAdapter = {
+  ...defaultTreeAdapter,
+  onItemPush: () => checkLimits(++counts.depth, 0),
+  onItemPop: () => void counts.depth--,
+  createElement(tag, namespace, attributes) {
+    checkLimits(0, ++counts.elements);
+    return defaultTreeAdapter.createElement(tag, namespace, attributes);
+  },
+  createCommentNode(data) {
+    if (++counts.comments > MAX_ELEMENTS)
+      throw new PageLimitError('too_large', `The page has over ${MAX_ELEMENTS} comments.`);
+    return defaultTreeAdapter.createCommentNode(data);
+  },
+};
 
 /** The parser's own tree. Limits apply while parsing, since parse5's time is quadratic in depth. */
 export function parseDocument(html: string): Dom.Document {
-  let elements = 0;
-  let comments = 0;
-  const parser: Parser<DefaultTreeAdapterMap> = new Parser({
-    treeAdapter: {
-      ...defaultTreeAdapter,
-      onItemPush: () => checkLimits(parser.openElements.stackTop + 1, 0),
-      createElement(tag, namespace, attributes) {
-        checkLimits(0, ++elements);
-        return defaultTreeAdapter.createElement(tag, namespace, attributes);
-      },
-      createCommentNode(data) {
-        if (++comments > MAX_ELEMENTS)
-          throw new PageLimitError('too_large', `The page has over ${MAX_ELEMENTS} comments.`);
-        return defaultTreeAdapter.createCommentNode(data);
-      },
-    },
-  });
+  counts.depth = counts.elements = counts.comments = 0;
+  const parser = new Parser<DefaultTreeAdapterMap>({ treeAdapter });
   parser.tokenizer = new RunTokenizer(parser.options, parser);
   parser.tokenizer.preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
   parser.tokenizer.write(html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html, true);

@@ -1,11 +1,12 @@
 // parse5's tokenizer takes one character at a time. This one takes plain runs and plain tags whole, and leaves
 // everything else to it. It leans on parse5's internals: the version is pinned and a test compares the trees.
 
-import { type Token, Tokenizer } from 'parse5';
+import { Token, Tokenizer } from 'parse5';
 
 const LESS_THAN = 0x3c;
 const SLASH = 0x2f;
 const GREATER_THAN = 0x3e;
+const EQUALS = 0x3d;
 
 const SPACES = /[ \n\t]+/y;
 const TEXT = /[^<&\0]+/y;
@@ -14,9 +15,8 @@ const RAW_TEXT = /[^<\0]+/y;
 const COMMENT = /[^-<\0]+/y;
 const DOUBLE_QUOTED = /[^"&\0]+/y;
 const SINGLE_QUOTED = /[^'&\0]+/y;
-const TAG_NAME = /[a-z][a-z\d-]*/y;
-const ATTRIBUTE = /[ \n\t]+([a-z][a-z\d_:.-]*)(?:="([^"&\0]*)"|='([^'&\0]*)')?/y;
-const TAG_END = /[ \n\t]*\/?>/y;
+// In an attribute, `&name=` is never a character reference.
+const NOT_PLAIN_VALUE = /\0|&(?!amp;|\w*=)/;
 // Past this many, parse5's own search for repeated names is the quicker one.
 const MOST_PLAIN_ATTRIBUTES = 24;
 
@@ -25,6 +25,26 @@ const isSpace = (code: number): boolean => code === 0x20 || code === 0x0a || cod
 function endOfMatch(pattern: RegExp, html: string, start: number): number {
   pattern.lastIndex = start;
   return pattern.test(html) ? pattern.lastIndex : start;
+}
+
+const isLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a;
+const inName = (code: number): boolean =>
+  isLetter(code) || code === 0x2d || (code >= 0x30 && code <= 0x3a) || code === 0x5f;
+
+const names = new Array<string>(2048).fill('');
+
+/** The lower-case name that starts here, or ''. It is V8's own copy, which all later code compares by address. */
+function nameAt(html: string, start: number): string {
+  if (!isLetter(html.charCodeAt(start))) return '';
+  let end = start;
+  let hash = 0;
+  for (let code = html.charCodeAt(end); inName(code); code = html.charCodeAt(++end))
+    hash = (hash * 31 + code) & 0xfffff;
+  const slot = hash % names.length;
+  const known = names[slot]!;
+  let same = known.length === end - start;
+  for (let at = 0; same && at < known.length; at++) same = known.charCodeAt(at) === html.charCodeAt(start + at);
+  return same ? known : (names[slot] = Object.keys({ [html.slice(start, end)]: 0 })[0]!);
 }
 
 /** Expects the whole input in one chunk, with its carriage returns already normalised. */
@@ -79,35 +99,55 @@ export class RunTokenizer extends Tokenizer {
     preprocessor.pos = this.runEnd - 1;
   }
 
+  /** As parse5's, but without its copy of each run: the page is dropped whole, so a slice may keep it alive. */
+  protected override _flushRun(text: string): void {
+    if (this.runEnd === this.runStart && !text) return;
+    const run = this.preprocessor.html.slice(this.runStart, this.runEnd) + text;
+    const token = this.currentToken;
+    this.runStart = this.runEnd;
+    if (!token) this.currentCharacterToken!.chars += run;
+    else if (token.type === Token.TokenType.COMMENT) token.data += run;
+    else this.currentAttr.value += run;
+  }
+
   private takePlainTag(): boolean {
     const { html, pos } = this.preprocessor;
     const closing = html.charCodeAt(pos + 1) === SLASH;
-    const nameStart = pos + (closing ? 2 : 1);
-    const nameEnd = endOfMatch(TAG_NAME, html, nameStart);
-    if (nameEnd === nameStart) return false;
+    const tag = nameAt(html, pos + (closing ? 2 : 1));
+    if (!tag) return false;
 
     const attributes: Token.Attribute[] = [];
-    let at = nameEnd;
-    while (html.charCodeAt(at) !== GREATER_THAN) {
-      ATTRIBUTE.lastIndex = at;
-      const match = ATTRIBUTE.exec(html);
-      if (!match) break;
-      const name = match[1]!;
+    let at = pos + (closing ? 2 : 1) + tag.length;
+    while (isSpace(html.charCodeAt(at))) {
+      const name = nameAt(html, ++at);
+      if (!name) continue;
       if (attributes.length === MOST_PLAIN_ATTRIBUTES) return false;
       for (const earlier of attributes) if (earlier.name === name) return false;
-      attributes.push({ name, value: match[2] ?? match[3] ?? '' });
-      at = ATTRIBUTE.lastIndex;
+      at += name.length;
+      let value = '';
+      if (html.charCodeAt(at) === EQUALS) {
+        const quote = html[at + 1];
+        if (quote !== '"' && quote !== "'") return false;
+        let end = endOfMatch(quote === '"' ? DOUBLE_QUOTED : SINGLE_QUOTED, html, at + 2);
+        const isPlain = html[end] === quote;
+        if (!isPlain) end = html.indexOf(quote, end);
+        value = html.slice(at + 2, end);
+        if (end < 0 || (!isPlain && NOT_PLAIN_VALUE.test(value))) return false;
+        if (!isPlain) value = value.replaceAll('&amp;', '&');
+        at = end + 1;
+      }
+      attributes.push({ name, value });
     }
-    const end = html.charCodeAt(at) === GREATER_THAN ? at + 1 : endOfMatch(TAG_END, html, at);
-    if (end === at) return false;
+    const selfClosing = html.charCodeAt(at) === SLASH;
+    if (html.charCodeAt(selfClosing ? ++at : at) !== GREATER_THAN) return false;
 
     if (closing) this._createEndTagToken();
     else this._createStartTagToken();
     const token = this.currentToken as Token.TagToken;
-    token.tagName = html.slice(nameStart, nameEnd);
+    token.tagName = tag;
     token.attrs = attributes;
-    token.selfClosing = html.charCodeAt(end - 2) === SLASH;
-    this.preprocessor.pos = end - 1;
+    token.selfClosing = selfClosing;
+    this.preprocessor.pos = at;
     this.emitCurrentTagToken();
     return true;
   }

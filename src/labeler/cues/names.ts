@@ -38,11 +38,11 @@ const name = new Name();
 
 export function forEachName(step: Step, visit: (name: Name) => void): void {
   if (step.tag.includes('-')) readList(step.tag, 'tag', visit);
-  readList(step.class, 'class', visit);
-  readList(step.id, 'id', visit);
-  readList(step.microdata, 'microdata', visit);
-  readList(step.role, 'role', visit);
-  readList(step.hooks, 'attribute', visit);
+  if (step.class) readList(step.class, 'class', visit);
+  if (step.id) readList(step.id, 'id', visit);
+  if (step.microdata) readList(step.microdata, 'microdata', visit);
+  if (step.role) readList(step.role, 'role', visit);
+  if (step.hooks) readList(step.hooks, 'attribute', visit);
 }
 
 const isUpper = (code: number): boolean => code >= 0x41 && code <= 0x5a;

@@ -10,7 +10,7 @@ export function tokenOf(text: string): number {
   return hash;
 }
 
-const LONGEST_READ = 400;
+const LONGEST_READ = 240;
 
 /** Visits the words at the start of a text. Each ideograph, `!`, `?` and apostrophe is a word. */
 export function forEachWord(text: string, visit: (token: number) => void): void {

@@ -15,7 +15,7 @@ import { type Classifier, originOf } from './weights.js';
 const INLINE = new Set('a abbr b bdi cite code em font i kbd mark q s small span strike strong sub sup u'.split(' '));
 const NO_SLOT = new Set('html head body script style link meta noscript template svg input button i'.split(' '));
 const SHORTEST_ECHO = 12;
-// Once one entry of a menu is this plainly the operator's, so are the entries like it.
+// Once one short text of a lineage is this plainly the operator's, so are those like it: the rest of a menu.
 const PLAIN_RISK = 0.02;
 const LONGEST_MENU_ENTRY = 60;
 
@@ -42,7 +42,7 @@ export class TrainedAuditor implements Auditor {
       features.addAll(this.row.clear(), piece);
       const risk = (risks[element.index] = probability(this.classifier.untrusted, this.row));
       if (risk >= 0.5) found[element.index] = originOf(this.classifier, this.row);
-      else if (risk < PLAIN_RISK && piece.inLink) group.plainSigns = ownSigns;
+      else if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
     }
     markEchoes(page.holders, found);
     spreadUp(page.pieces, found, risks);

@@ -53,12 +53,27 @@ const TELLS = conceptSet(
 
 const isCued = ({ concepts, announcement }: Context): boolean => (concepts & TELLS) !== 0 || announcement !== null;
 
+/** Means over the page's text of what its lineages say; first, how much of it is cued. */
+function structureShares(holders: readonly Piece[], pageChars: number): Float64Array {
+  const sums = new Float64Array(4 + PAGE_CONCEPTS.length);
+  for (const { own, group } of holders) {
+    const { wholeMost, partSum, concepts } = group.context;
+    const share = own!.chars / pageChars;
+    if (isCued(group.context)) sums[0]! += share;
+    sums[1]! += (share * wholeMost) / ONE;
+    sums[2]! += (share * partSum) / ONE;
+    if (wholeMost > 2.5 * ONE) sums[3]! += share;
+    for (let at = 0; at < PAGE_CONCEPTS.length; at++) if (concepts & PAGE_CONCEPTS[at]!) sums[4 + at]! += share;
+  }
+  return sums.map((sum, at) => (at === 0 || at > 3 ? Math.sqrt(sum) : sum));
+}
+
 export class ContentFeatures {
   private readonly title: string;
   private readonly heading: Piece | undefined;
   private readonly pageChars: number;
   private readonly cuedShare: number;
-  private readonly pageValues: number[];
+  private readonly pageValues: Float64Array;
 
   constructor(snapshot: Snapshot, { pieces, holders, signCounts }: PagePieces) {
     const title = snapshot.elements.find(({ tag }) => tag === 'title');
@@ -66,28 +81,18 @@ export class ContentFeatures {
     this.heading = holders.findLast(({ signsAbove }) => signsAbove & SIGN.h1);
     this.pageChars = pieces[0]?.chars ?? 1;
 
-    let [whole, part, telling, cued] = [0, 0, 0, 0];
-    const shares = PAGE_CONCEPTS.map(() => 0);
-    for (const { own, group } of holders) {
-      const { wholeMost, partSum, concepts } = group.context;
-      const share = own!.chars / this.pageChars;
-      whole += (share * wholeMost) / ONE;
-      part += (share * partSum) / ONE;
-      if (wholeMost > 2.5 * ONE) telling += share;
-      if (isCued(group.context)) cued += share;
-      for (let at = 0; at < shares.length; at++) if (concepts & PAGE_CONCEPTS[at]!) shares[at]! += share;
-    }
-    this.cuedShare = Math.sqrt(cued);
+    const [cued, ...structure] = structureShares(holders, this.pageChars);
+    this.cuedShare = cued!;
     const address = snapshot.url?.slice(0, 300) ?? '';
-    this.pageValues = [
+    this.pageValues = Float64Array.of(
       Math.log(this.pageChars / 5000),
       pieces[0]?.voice ?? 0,
       pieces[0]?.linked ?? 0,
       +isThreadAddress(address),
       ...PAGE_KINDS.map((pattern) => +pattern.test(`${address} ${this.title}`)),
-      ...[whole, part, telling, ...shares.map(Math.sqrt)],
+      ...structure,
       ...signCounts.map((count) => count / 5),
-    ];
+    );
   }
 
   addAll(row: Row, piece: Piece): void {

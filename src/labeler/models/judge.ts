@@ -9,7 +9,7 @@ import { Row } from './row.js';
 import { addStructure, type Context, type StructureReader } from './structure.js';
 import { type Classifier, originOf } from './weights.js';
 
-const NO_CUE: Verdict = { origin: 'developer', risk: 0 };
+const NO_CUE: Verdict = { origin: 'developer', cue: undefined, risk: 0 };
 const MOST_REMEMBERED = 20_000;
 
 export class TrainedJudge implements Judge {
@@ -28,7 +28,7 @@ export class TrainedJudge implements Judge {
     if (!context.mayBeCued) return NO_CUE;
     addStructure(this.row.clear(), context);
     const risk = context.product ? 1 : probability(this.classifier.untrusted, this.row);
-    if (risk < 0.5) return { origin: 'developer', risk };
+    if (risk < 0.5) return { origin: 'developer', cue: undefined, risk };
     const origin = context.product ?? originOf(this.classifier, this.row);
     return { origin, cue: cueOf(lineage, this.structure.vocabulary.part), risk };
   }

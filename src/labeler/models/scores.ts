@@ -9,7 +9,7 @@ export interface Scores {
   readonly values: Int16Array;
 }
 
-function slotOf({ tokens }: Scores, token: number): number {
+export function slotOf({ tokens }: Scores, token: number): number {
   const last = tokens.length - 1;
   let slot = (token ^ (token >>> 15)) & last;
   while (tokens[slot] !== token && tokens[slot] !== 0) slot = (slot + 1) & last;

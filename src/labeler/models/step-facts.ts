@@ -7,7 +7,7 @@ import { type Announcement, announcementOf } from '../cues/phrases.js';
 import { isMount, productOrigin } from '../cues/products.js';
 import { isLabelledAd, originOfName } from '../fixed-rules.js';
 import type { Step } from '../lineage.js';
-import { scoreOf } from './scores.js';
+import { slotOf } from './scores.js';
 import type { Vocabulary } from './weights.js';
 
 export const TAG_GROUPS = [
@@ -18,7 +18,9 @@ export const TAG_GROUPS = [
 ];
 const GROUP_OF_TAG = new Map(TAG_GROUPS.flatMap((tags, group) => tags.split(' ').map((tag) => [tag, group])));
 
-export const plainest = (a: Announcement | null, b: Announcement | null): Announcement | null =>
+const NO_REGION = new Set(['a', 'button', 'input', 'svg', 'img', 'i', 'nav', 'select', 'textarea', 'label']);
+
+const plainest = (a: Announcement | null, b: Announcement | null): Announcement | null =>
   a && (!b || a.otherLetters <= b.otherLetters) ? a : b;
 
 export class StepFacts {
@@ -49,7 +51,8 @@ export class StepFacts {
 
   constructor(step: Step, vocabulary: Vocabulary) {
     this.tagGroup = GROUP_OF_TAG.get(step.tag) ?? -1;
-    this.announcement = this.label = step.label ? announcementOf(step.label) : null;
+    // A link's or a button's label names the control, not a region.
+    this.announcement = this.label = step.label && !NO_REGION.has(step.tag) ? announcementOf(step.label) : null;
     for (const heading of step.headings) this.announcement = plainest(this.announcement, announcementOf(heading));
     this.fixed = this.slot = step.frame || (this.label && isLabelledAd(step)) ? 'external' : undefined;
     forEachName(step, (name) => this.add(name, vocabulary));
@@ -59,8 +62,9 @@ export class StepFacts {
     this.names++;
     this.concepts |= name.concepts;
     for (let at = 0; at < name.tokenCount; at++) {
-      const wholeScore = scoreOf(whole, name.tokens[at]!);
-      const partScore = scoreOf(part, name.tokens[at]!);
+      const slot = slotOf(whole, name.tokens[at]!);
+      const wholeScore = whole.values[slot]!;
+      const partScore = part.values[slot]!;
       this.wholeMost = Math.max(this.wholeMost, wholeScore);
       this.wholeLeast = Math.min(this.wholeLeast, wholeScore);
       this.wholeSum += (wholeScore / name.tokenCount) | 0;

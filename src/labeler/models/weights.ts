@@ -13,7 +13,7 @@ import type { Scores } from './scores.js';
 export interface Vocabulary {
   /** For a name: that an element with it holds nothing but third-party text. */
   readonly whole: Scores;
-  /** For a name: that a given character below it is a third party's. */
+  /** For a name: that a given character below it is a third party's. Its tokens stand in the slots of `whole`. */
   readonly part: Scores;
   /** For a word of text. */
   readonly words: Scores;
