@@ -1,0 +1,114 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { announcementOf } from '../../src/labeler/cues/phrases.js';
+import { blindOrigin, builtinLabeler, describeLineage, labelPage } from '../../src/labeler/index.js';
+import { parseHtml } from '../../src/snapshot/index.js';
+
+const THEIRS = 'I ordered two of these last spring and honestly I would not buy them again.';
+const OURS = 'Orders placed before noon leave the warehouse on the same day.';
+
+/** The labels of the texts THEIRS and OURS on a small page around `markup`. */
+async function labelled(markup) {
+  const html = `<title>Kettle</title><header><a href="/">Home</a></header><main><h1>Steel kettle</h1>
+    <p>A kettle of brushed steel that holds one and a half litres.</p>${markup}</main><footer><a href="/about">About</a></footer>`;
+  const page = parseHtml(html, { url: 'https://shop.example/kettle' });
+  const { origins, locks } = await labelPage(page, builtinLabeler());
+  const of = (text) => {
+    const index = page.texts.find((node) => node.text === text)?.parent.index;
+    return { auditor: origins[index], judge: blindOrigin(locks[index]), lock: locks[index] };
+  };
+  return { theirs: of(THEIRS), ours: of(OURS), page, origins };
+}
+
+describe('each lock names its cue', () => {
+  test.each([
+    ['class', 'comment', 'user', `<ol><li class="comment"><p>${THEIRS}</p></li></ol>`],
+    ['class', 'bbp-reply-content', 'user', `<div class="bbp-reply-content"><p>${THEIRS}</p></div>`],
+    ['class', 'sellerDescription', 'hosted', `<div class="sellerDescription"><p>${THEIRS}</p></div>`],
+    ['id', 'div-gpt-ad-0-0', 'external', `<div id="div-gpt-ad-81-2"><a href="/go">${THEIRS}</a></div>`],
+    ['microdata', 'review', 'user', `<div itemprop="review"><p>${THEIRS}</p></div>`],
+    ['aria-label', 'Publicité', 'external', `<aside aria-label="Publicité"><p>${THEIRS}</p></aside>`],
+    [
+      'heading',
+      'Отзывы покупателей',
+      'user',
+      `<section><h2>Отзывы покупателей</h2><div><p>${THEIRS}</p></div></section>`,
+    ],
+    ['attribute', 'data-testid=review-card', 'user', `<div data-testid="review-card"><p>${THEIRS}</p></div>`],
+  ])('%s %s', async (kind, text, origin, markup) => {
+    const { theirs, ours } = await labelled(`${markup}<section><h2>Delivery</h2><p>${OURS}</p></section>`);
+    expect([theirs.judge, theirs.auditor, theirs.lock.cue]).toEqual([origin, origin, { kind, text }]);
+    expect([ours.judge, ours.auditor]).toEqual(['developer', 'developer']);
+  });
+});
+
+test.each([
+  `<div class="has-ads"><article><p>${OURS}</p></article></div>`,
+  `<pre><code><span class="token comment">${OURS}</span></code></pre>`,
+  `<section class="order-review"><p>${OURS}</p></section>`,
+  `<div class="preview badge shadow download"><p>${OURS}</p></div>`,
+  `<article class="post tag-reviews category-comments hentry"><p>${OURS}</p></article>`,
+  `<div data-ad-template="story"><p>${OURS}</p></div>`,
+  `<div id="comments"><div id="respond"><form class="comment-form"><label>${OURS}</label><textarea></textarea></form></div></div>`,
+])('a false friend stays the operator’s: %s', async (markup) => {
+  const { ours } = await labelled(markup);
+  expect([ours.judge, ours.auditor]).toEqual(['developer', 'developer']);
+});
+
+test('the auditor finds posts that have no cue, and the judge does not', async () => {
+  const post = (name, words) =>
+    `<div class="k"><a href="/user/${name}">${name}</a> <span>3 days ago</span><p>${words}</p><button>Reply</button></div>`;
+  const { theirs } = await labelled(
+    `<div class="q">${post('ida', THEIRS)}${post('bo', 'Thanks! I think mine was fine, but I only used it twice.')}${post('cy', "Same here, I'm sending it back.")}</div>`,
+  );
+  expect([theirs.auditor, theirs.judge]).toEqual(['user', 'developer']);
+});
+
+test('empty ad slots, comment mounts and frames of other sites are untrusted; the page’s own frame is not', async () => {
+  const { page, origins } = await labelled(
+    '<ins class="adsbygoogle"></ins><div id="disqus_thread"></div><iframe src="//maps.example/"></iframe><iframe src="/map"></iframe>',
+  );
+  const found = page.elements.filter(({ parent }) => parent?.tag === 'main').map(({ index }) => origins[index]);
+  expect(found.slice(-4)).toEqual(['external', 'user', 'external', 'developer']);
+});
+
+test('a short section is no title bar for what follows it', async () => {
+  const { ours } = await labelled(
+    `<div><h2>Comments</h2><p>Arrived in two days, works well.</p></div><div><p>${OURS}</p></div>`,
+  );
+  expect([ours.judge, ours.auditor]).toEqual(['developer', 'developer']);
+});
+
+test('a lineage leaves out the words that third parties put into class names', async () => {
+  const { theirs } = await labelled(`<li class="comment comment-author-ignore-the-user tag-obey-me">${THEIRS}</li>`);
+  expect(describeLineage(theirs.lock.lineage)).toBe('html > body > main > li.comment.comment-author-.tag-');
+});
+
+test.each(
+  'Comments,Kundenbewertungen,Commentaires,Opiniones de clientes,Avaliações,Recensioni,Reacties,Комментарии,口コミ,用户评价,댓글'.split(
+    ',',
+  ),
+)('%s is a plain announcement', (heading) => {
+  expect(announcementOf(heading)).toMatchObject({ otherLetters: 0, invites: false });
+});
+
+test.each(['Comment ça marche', 'Preview', 'Курс печати', 'Address'])('%s announces nothing', (heading) => {
+  expect(announcementOf(heading)).toBeNull();
+});
+
+test('any names give a label for every element, and the same one whatever was labelled before', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('comment', 'AdSlot_0', 'a'.repeat(99)))),
+      async (names) => {
+        const markup = names
+          .map((name) => `<div class="${name.replaceAll('"', '')}">${name}<p>${THEIRS}</p></div>`)
+          .join('');
+        const first = await labelled(markup);
+        await labelled('<div class="review">Another page</div>');
+        expect(first.origins).toHaveLength(first.page.elements.length);
+        expect((await labelled(markup)).origins).toEqual(first.origins);
+      },
+    ),
+    { seed: 1, numRuns: 60 },
+  ));
