@@ -2,7 +2,7 @@
 
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
-import { Piscina } from 'piscina';
+import { Tinypool } from 'tinypool';
 import { messageOf } from '../base/errors.js';
 import { packageFile } from '../base/package.js';
 import { builtinLabeler } from '../labeler/builtin.js';
@@ -42,7 +42,7 @@ export class Recorder {
   readonly capacity = 4 * THREADS;
   readonly run: Run;
   private readonly writer: SegmentWriter;
-  private pool: Piscina | undefined;
+  private pool: Tinypool | undefined;
   private crashesInARow = 0;
 
   constructor(
@@ -59,8 +59,8 @@ export class Recorder {
   }
 
   /** Threads start on demand. A caller that expects pages can have them start while it does other work. */
-  threads(pages = 1): Piscina {
-    return (this.pool ??= new Piscina({
+  threads(pages = 1): Tinypool {
+    return (this.pool ??= new Tinypool({
       filename: pathToFileURL(packageFile('dist/store/page-thread.js')).href,
       // Threads inherit Node's flags, and this one would forbid them to load a file.
       execArgv: process.execArgv.some((flag) => flag.startsWith('--input-type')) ? [] : undefined,
