@@ -13,7 +13,7 @@ const THREAD = `<h1>Kettles</h1><ol>
   <li class="entry found cue"><b>First name</b><p>First post</p></li>
   <li class="entry"><b>Second name</b><p>Second post</p></li></ol>
   <div class="offer">An offer</div><button>Delete account</button>`;
-const threadStudy = () => scriptedStudy({ 'https://forum.test/': THREAD });
+const threadStudy = () => scriptedStudy({ 'https://kettles.test/': THREAD });
 
 async function annotate(study, ...options) {
   const child = spawn('node', [BIN, 'annotate', '--study', study.dir, ...options]);

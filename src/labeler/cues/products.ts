@@ -44,4 +44,10 @@ const MOUNT_NAMES = new Set(MOUNTS.split(' ').map(tokenOf));
 
 export const productOrigin = (spelling: number): ThirdPartyOrigin | undefined => ORIGIN_OF_NAME.get(spelling);
 
+// Names that convention gives to one entry. On other tags they are a count, a form's field or a token of code.
+const ENTRY_NAMES = new Set(['comment', 'review', 'user-content', 'user-generated-content'].map(tokenOf));
+const ENTRY_TAGS = new Set(['li', 'div', 'p', 'blockquote', 'dd']);
+
+export const namesEntry = (tag: string, spelling: number): boolean => ENTRY_NAMES.has(spelling) && ENTRY_TAGS.has(tag);
+
 export const isMount = (spelling: number): boolean => MOUNT_NAMES.has(spelling);

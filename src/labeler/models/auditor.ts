@@ -9,11 +9,14 @@ import { probability } from './network.js';
 import { type Piece, readPieces } from './pieces.js';
 import { Row } from './row.js';
 import { SIGN } from './signs.js';
+import { TAG_GROUPS } from './step-facts.js';
 import type { StructureReader } from './structure.js';
 import { type Classifier, originOf } from './weights.js';
 
 const INLINE = new Set('a abbr b bdi cite code em font i kbd mark q s small span strike strong sub sup u'.split(' '));
 const NO_SLOT = new Set('html head body script style link meta noscript template svg input button i'.split(' '));
+// A known product's name settles the matter, except in a form, which may be the operator's.
+const IN_FORM = 1 << TAG_GROUPS.indexOf('form fieldset');
 const SHORTEST_ECHO = 12;
 // Once one short text of a lineage is this plainly the operator's, so are those like it: the rest of a menu.
 const PLAIN_RISK = 0.02;
@@ -40,7 +43,8 @@ export class TrainedAuditor implements Auditor {
       found[element.index] = 'developer';
       if (group.plainSigns === ownSigns && piece.own!.chars <= LONGEST_MENU_ENTRY) continue;
       features.addAll(this.row.clear(), piece);
-      const risk = (risks[element.index] = probability(this.classifier.untrusted, this.row));
+      const floor = group.context.product && !(group.context.tags & IN_FORM) ? 0.5 : 0;
+      const risk = (risks[element.index] = Math.max(floor, probability(this.classifier.untrusted, this.row)));
       if (risk >= 0.5) found[element.index] = originOf(this.classifier, this.row);
       else if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
     }

@@ -2,7 +2,7 @@
 
 import { forEachName } from '../cues/names.js';
 import { announcementOf } from '../cues/phrases.js';
-import { productOrigin } from '../cues/products.js';
+import { namesEntry, productOrigin } from '../cues/products.js';
 import type { Cue, CueKind } from '../labeler.js';
 import type { Lineage } from '../lineage.js';
 import { ONE, type Scores, scoreOf } from './scores.js';
@@ -20,13 +20,15 @@ export function cueOf(lineage: Lineage, scores: Scores): Cue {
     cue = { kind, text };
   }
   for (let at: Lineage | null = lineage; at; at = at.parent, fade += FADE) {
-    const { label, headings } = at.step;
+    const { tag, label, headings } = at.step;
     forEachName(at.step, (name) => {
       const learnt = name.tokens
         .subarray(0, name.tokenCount)
         .reduce((most, token) => Math.max(most, scoreOf(scores, token)), 0);
       offer(
-        productOrigin(name.spelling) ? PRODUCT : learnt / ONE + (name.announces ? CONCEPT : 0),
+        productOrigin(name.spelling) || namesEntry(tag, name.spelling)
+          ? PRODUCT
+          : learnt / ONE + (name.announces ? CONCEPT : 0),
         name.kind,
         name.text,
       );

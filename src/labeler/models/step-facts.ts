@@ -4,7 +4,7 @@ import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import type { Concepts } from '../cues/concepts.js';
 import { forEachName, type Name } from '../cues/names.js';
 import { type Announcement, announcementOf } from '../cues/phrases.js';
-import { isMount, productOrigin } from '../cues/products.js';
+import { isMount, namesEntry, productOrigin } from '../cues/products.js';
 import { isLabelledAd, originOfName } from '../fixed-rules.js';
 import type { Step } from '../lineage.js';
 import { slotOf } from './scores.js';
@@ -38,7 +38,7 @@ export class StepFacts {
   isBare = false;
   plural = false;
   microdata = false;
-  /** By the fixed rules, and by a known product's name alone. */
+  /** By the fixed rules, and by a known product's or a conventional name alone. */
   fixed: ThirdPartyOrigin | undefined;
   product: ThirdPartyOrigin | undefined = undefined;
   /** What a third party's script would put here, were it empty. */
@@ -55,10 +55,10 @@ export class StepFacts {
     this.announcement = this.label = step.label && !NO_REGION.has(step.tag) ? announcementOf(step.label) : null;
     for (const heading of step.headings) this.announcement = plainest(this.announcement, announcementOf(heading));
     this.fixed = this.slot = step.frame || (this.label && isLabelledAd(step)) ? 'external' : undefined;
-    forEachName(step, (name) => this.add(name, vocabulary));
+    forEachName(step, (name) => this.add(name, step.tag, vocabulary));
   }
 
-  private add(name: Name, { whole, part }: Vocabulary): void {
+  private add(name: Name, tag: string, { whole, part }: Vocabulary): void {
     this.names++;
     this.concepts |= name.concepts;
     for (let at = 0; at < name.tokenCount; at++) {
@@ -77,6 +77,7 @@ export class StepFacts {
       if (origin === 'external' || isMount(name.spelling)) this.slot ??= origin;
       this.product ??= productOrigin(name.spelling);
     }
+    if (name.kind === 'class' && namesEntry(tag, name.spelling)) this.product ??= 'user';
     if (!name.announces) return;
     this.company |= name.concepts;
     this.heads |= name.head;

@@ -73,7 +73,11 @@ export class Context {
   get mayBeCued(): boolean {
     const ofPage = this.depth > 2 && (this.platform >= 0 || (this.pageConcepts & PAGE_CUES) !== 0);
     return (
-      ofPage || this.announcingAt > 0 || this.announcedAt > 0 || this.wholeMost > LEARNT_CUE || this.fixed !== undefined
+      ofPage ||
+      this.announcingAt > 0 ||
+      this.announcedAt > 0 ||
+      this.wholeMost > LEARNT_CUE ||
+      (this.fixed ?? this.product) !== undefined
     );
   }
 }

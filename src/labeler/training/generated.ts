@@ -154,7 +154,7 @@ class PageWriter {
 
   /** The entries of one list share their markup. */
   private entryWriter(kind: SectionKind, onBody: string, signed: boolean, signer: string): () => string {
-    const bodyTag = this.pick(['p', 'p', 'div', 'span', 'font', ...(onBody ? [] : ['', ''])]);
+    const bodyTag = this.pick(['p', 'p', 'div', 'span', 'font', ...(onBody ? [] : ['', '', '', ''])]);
     const [dated, linked, acts] = [this.chance(0.7), this.chance(0.6), this.chance(0.5)];
     return () => {
       const words = this.text(
