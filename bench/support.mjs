@@ -4,6 +4,7 @@ import { createReadStream, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageFile } from '../dist/base/package.js';
+import { seededRandom } from '../dist/base/random.js';
 
 export const BIN = packageFile('dist/cli/main.js');
 
@@ -15,6 +16,20 @@ export function scratchFolder() {
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** An article with a menu, a script, an ad and comments. */
+export function generatedHtml(seed) {
+  const random = seededRandom(seed);
+  const word = () => Math.floor(random() ** 3 * 1e5).toString(36);
+  const times = (most, make) => Array.from({ length: Math.ceil(most * (0.5 + random() / 2)) }, make).join('\n');
+  const words = (most) => times(most, word).replaceAll('\n', ' ');
+  const link = () => `<a class="link link-${word()}" href="/${word()}/${word()}">${words(3)}</a>`;
+  const comment = () => `<li class="comment"><div class="comment-author">${link()}</div><p>${words(60)}</p></li>`;
+  return `<!doctype html><html lang="en"><head><title>${words(6)}</title><script>/* ${words(15_000)} */</script></head>
+    <body><nav><ul>${times(400, () => `<li class="menu-item"><span>${link()}</span></li>`)}</ul></nav>
+    <main><h1>${words(8)}</h1>${times(80, () => `<p>${words(60)} ${link()}</p>`)}<div class="ad-slot"></div>
+    <h2>Comments</h2><ol class="comment-list">${times(30, comment)}</ol></main></body></html>`;
+}
 
 /** The HTML responses in a folder of WARC files. `read()` gives the decoded body, until the next is pulled. */
 export async function* htmlResponses(folder) {
