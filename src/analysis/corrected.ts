@@ -29,7 +29,7 @@ export interface Corrected extends Funnel {
 
 export async function correctedStatistics(views: Views, annotations: readonly Annotation[]): Promise<Corrected> {
   const frame = new Set((await sampleFrame(views)).map(({ page_id }) => page_id));
-  const { pages, left_out } = await usablePages(views, annotations, frame);
+  const { pages, uncounted, left_out } = await usablePages(views, annotations, frame);
   if (!pages.length) {
     const reasons = Object.entries(left_out).map(([reason, number]) => `${count(number)} ${reason}`);
     throw new UserError(
@@ -38,8 +38,10 @@ export async function correctedStatistics(views: Views, annotations: readonly An
   }
   const firsts = pages.map(({ opinions }) => opinions[0]!.annotation);
   checkSample(firsts, frame.size);
-  const given = pageWeights(firsts);
-  const scale = frame.size / (given ? sum(given) : pages.length);
+  // The labeler's counts are of labelled pages alone, so its errors must stand for those and no others.
+  const given = pageWeights([...firsts, ...uncounted])?.slice(0, pages.length);
+  const [counted] = await views.rows<{ pages: number }>('SELECT count(*) AS pages FROM counted_pages');
+  const scale = counted!.pages / (given ? sum(given) : pages.length);
 
   const annotated: Record<Reading, Counts>[] = [];
   for (const { opinions } of pages)
@@ -92,12 +94,15 @@ async function usablePages(views: Views, annotations: readonly Annotation[], fra
   const hasWeight = ({ weight, sample }: Annotation) => Boolean(weight || sample);
   const weighted = annotations.some(hasWeight);
   const reasons = unmatched.map(() => 'not_in_study');
+  // Drawn pages that the label run lacks. They keep their part of a stratum's weight.
+  const uncounted: Annotation[] = [];
 
   const pages = paired.flatMap(({ page, annotations }) => {
     const stored = frame.has(page.page_id) ? labels.get(page.page_id) : undefined;
     const snapshot = readPage(page);
     // Pages that were chosen by hand cannot stand for others.
     const drawn = annotations.find(hasWeight);
+    if (drawn?.sample && !stored && frame.has(page.page_id)) uncounted.push(drawn);
     const whole = annotations.flatMap((annotation) => {
       const marks = locateMarks(snapshot, annotation);
       if (!stored) reasons.push('page_not_counted');
@@ -113,7 +118,7 @@ async function usablePages(views: Views, annotations: readonly Annotation[], fra
     return whole.length ? { page, opinions: deciding(human.length ? human : whole) } : [];
   });
   const left_out = Object.fromEntries([...groupBy(reasons, String)].map(([reason, { length }]) => [reason, length]));
-  return { pages, left_out };
+  return { pages, uncounted, left_out };
 }
 
 /** A page that had no chance of being drawn has nothing to stand for it. */
