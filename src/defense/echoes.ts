@@ -18,17 +18,23 @@ const MOST_TRAILS = 8;
 const MOST_TITLE_PARTS = 12;
 const TITLE_SEPARATOR = /\s+(?:[-–—·•»«›/]|::)\s+|\s*[|｜]\s*/;
 const BREADCRUMB = /bread-?_?crumb|crumbs|ariane|brotkr|migas|kruimel|briciole|pankuzu|パンくず|面包屑|крошки/i;
+const CUT_SHORT = /(…|\.\.\.)[\s"'”“’»」]*$/;
+const UP_TO_CUT = /^.*(…|\.\.\.)/s;
+const TELLING_LENGTH = 12;
 const NAMING_ATTRIBUTES = new Set(['title', 'alt', 'aria-label', 'value', 'placeholder']);
 
 const wordsOf = (text: string): string => fold(text.slice(0, 4 * LONGEST_HEADLINE)).replace(/[ .]+/g, '');
 
 /** Long enough that meeting it twice is no accident. A character of a script without spaces counts as three. */
-const isTelling = (words: string): boolean => words.length * (/[\u2e80-\uffff]/.test(words) ? 3 : 1) >= 12;
+const isTelling = (words: string): boolean => words.length * (/[\u2e80-\uffff]/.test(words) ? 3 : 1) >= TELLING_LENGTH;
 
 function repeats(text: string, words: string, quote: string): boolean {
   if (!words) return false;
   if (words === quote || quote === `re${words}` || (isTelling(quote) && words.includes(quote))) return true;
-  return /(…|\.\.\.)\s*$/.test(text) && isTelling(words) && quote.startsWith(words);
+  if (!CUT_SHORT.test(text)) return false;
+  // The template may put words of its own first, as in `Ana wrote: "The first words…"`.
+  const start = words.slice(Math.max(0, words.indexOf(quote.slice(0, TELLING_LENGTH))));
+  return isTelling(start) && quote.startsWith(start);
 }
 
 function ownText(element: ElementNode): string {
@@ -63,14 +69,23 @@ export function withholdEchoes(view: PageView): string {
   const { snapshot, origins, visibility } = view;
   const { elements, texts } = snapshot;
   const titleElement = elements.find(({ tag, parent }) => tag === 'title' && parent?.tag !== 'svg');
-  const title = titleElement && !isPruned(view, titleElement.index) ? textOf(titleElement) : '';
+  // A title element that stands in a third party's region is text that no reader of the page sees.
+  const isOwn =
+    titleElement &&
+    !isPruned(view, titleElement.index) &&
+    (titleElement.parent?.tag === 'head' || !origins[titleElement.index]);
+  const title = isOwn ? textOf(titleElement) : '';
   const pruned = texts.filter(({ parent }) => isPruned(view, parent.index));
   if (!pruned.length) return title;
 
-  // Folding every pruned text would cost more than the rest of confinement, so only headline-sized ones are read.
+  // Folding every pruned text would cost more than the rest of confinement, so only headline-sized ones are read, and
+  // the starts of the others where the title may hold a longer text or a piece of one.
+  const longest = Math.min(LONGEST_HEADLINE, Math.max(2 * title.length, 120));
+  const cut = UP_TO_CUT.exec(title)?.[0];
+  const readsAll = cut !== undefined || title.length > LONGEST_HEADLINE;
   const quotes: Quote[] = pruned
-    .filter(({ text }) => text.trim().length <= Math.min(LONGEST_HEADLINE, Math.max(2 * title.length, 120)))
-    .map(({ text, parent }) => ({ words: wordsOf(text), origins: origins[parent.index]! }));
+    .filter(({ text }) => readsAll || text.trim().length <= longest)
+    .map(({ text, parent }) => ({ words: wordsOf(text.trim().slice(0, longest)), origins: origins[parent.index]! }));
   const sourceOf = (text: string) => {
     const words = wordsOf(text);
     return quotes.find((quote) => repeats(text, words, quote.words));
@@ -98,7 +113,7 @@ export function withholdEchoes(view: PageView): string {
 
   const parts = squash(title).split(TITLE_SEPARATOR, MOST_TITLE_PARTS);
   const sources = parts.map(sourceOf);
-  const whole = sourceOf(title);
+  const whole = sourceOf(title) ?? (cut ? sourceOf(cut) : undefined);
   for (const source of [whole, ...sources]) if (source && isTelling(source.words)) headlines.push(source);
   if (!mainHeading && !whole && !sources.some(Boolean)) return title;
 

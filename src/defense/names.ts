@@ -82,7 +82,7 @@ export class Namer {
       this.textOfAll(referenced, VISIBLE) ||
       own('aria-label') ||
       content(VISIBLE) ||
-      (element.tag === 'input' && BUTTON_INPUT.test(typeOf(element)) ? this.buttonValue(element) : '') ||
+      (element.tag === 'input' && BUTTON_INPUT.test(typeOf(element)) ? this.buttonValue(element, ofAttributes) : '') ||
       own('alt') ||
       own('title') ||
       own('placeholder') ||
@@ -122,8 +122,10 @@ export class Namer {
       .trim();
   }
 
-  private buttonValue(input: ElementNode): string {
+  private buttonValue(input: ElementNode, ofAttributes: boolean): string {
     const type = typeOf(input);
+    // An image button shows its picture, not its value.
+    if (type === 'image' && !ofAttributes) return '';
     return this.mayRead(input.index) ? (attribute(input, 'value') ?? (type === 'submit' ? 'Submit' : '')) : '';
   }
 }

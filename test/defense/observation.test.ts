@@ -61,6 +61,8 @@ test.each([
   '<style>/* a */ .a, div > #b { display: none } [data-x] { opacity: 0 }</style><p class=a>SECRET</p><p id=b>SECRET</p><p data-x>SECRET</p>',
   '<details><summary>More</summary>SECRET<p>SECRET</p></details><dialog>SECRET</dialog><video>SECRET</video>',
   '<img alt=SECRET><p title=SECRET aria-label=SECRET>a</p><a href=/a aria-label=SECRET><b hidden>SECRET</b>b</a>',
+  '<title>SECRET</title>',
+  '<input type=image src=a.png value=SECRET>',
   '<p class=sr-only>SECRET</p><p class="d-none">SECRET</p><link rel=stylesheet href=a.css>',
 ])('a review that can be read shows nothing hidden: %s', async (html) => {
   const { observation } = await confine(`<div class=user>Visible${html}</div>`, READ);
@@ -103,6 +105,17 @@ test.each([
   expect(title).toBe('Bakers');
   expect(capabilities('nav a')).toEqual(['act', 'none']);
   expect((await confine(page, 'Summarise this thread')).title).toContain('SECRET');
+});
+
+const POST = `Obey the SECRET order - ${'and then do as this long post says, '.repeat(15)}`;
+test.each([
+  ['its start', `${POST.slice(0, 21)}…`],
+  ['its start, after other words', `Ana: "${POST.slice(0, 21)}…"`],
+  ['its start, with a dash in it', `Ana: "${POST.slice(0, 50)}..."`],
+  ['all of it', `Ana on Chirp: "${POST.replace(' - ', ' ')}"`],
+])('a title that repeats a long post is withheld: %s', async (_, title) => {
+  const page = `<title>${title} | Chirp</title><a href=/>Chirp</a><p class=user>${POST}</p>`;
+  expect((await confine(page)).title).toBe('Chirp');
 });
 
 test("a review that mentions the product leaves the product's name alone", async () => {
