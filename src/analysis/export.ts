@@ -5,6 +5,8 @@ import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
+import { redacted, URL_SECRETS } from '../base/url.js';
+import { sqlString } from '../store/duckdb.js';
 import type { Views } from '../store/views.js';
 import { writeRows } from './query.js';
 import { writeWhole } from './write-whole.js';
@@ -29,6 +31,16 @@ export interface ExportOptions {
   text?: boolean;
 }
 
+function withoutSecrets(column: string): string {
+  const replaced = URL_SECRETS.reduce(
+    (sql, [pattern, text]) => `regexp_replace(${sql}, ${sqlString(pattern)}, '\\1${text}', 'gi')`,
+    column,
+  );
+  // Every text row has an address, and few of them can hold a secret.
+  const value = `CASE WHEN regexp_matches(${column}, '[=@%]') THEN ${replaced} ELSE ${column}::VARCHAR END`;
+  return `(${value})::${column === 'details' ? 'JSON' : 'VARCHAR'} AS ${column}`;
+}
+
 /** Replaces an earlier export in `dir`. Returns the files written. */
 export async function exportStudy(
   views: Views,
@@ -44,10 +56,12 @@ export async function exportStudy(
 
   const manifest = { prismata: VERSION, label_run: views.labelRun, mode: views.mode, text, runs: views.study.runs() };
   const files = [join(dir, MANIFEST)];
-  await writeWhole(files[0]!, (draft) => writeFile(draft, `${JSON.stringify(manifest, null, 2)}\n`));
+  await writeWhole(files[0]!, (draft) => writeFile(draft, `${JSON.stringify(redacted(manifest), null, 2)}\n`));
   for (const [view, columns] of Object.entries(WITHOUT_TEXT)) {
     const file = join(dir, `${view}.${format}`);
-    await writeRows(views, `SELECT ${text ? '*' : columns} FROM ${view}`, format, file);
+    const addresses = view === 'pages' ? ['url', 'final_url', 'seed', ...(text ? ['reason', 'details'] : [])] : ['url'];
+    const sql = `SELECT * REPLACE (${addresses.map(withoutSecrets)}) FROM (SELECT ${text ? '*' : columns} FROM ${view})`;
+    await writeRows(views, sql, format, file);
     files.push(file);
   }
   return files;

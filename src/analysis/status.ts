@@ -2,6 +2,7 @@
 
 import { count, percent, table } from '../base/format.js';
 import { clip } from '../base/text.js';
+import { redacted } from '../base/url.js';
 import type { Mode } from '../snapshot/model.js';
 import type { Outcome } from '../store/capture.js';
 import type { Run } from '../store/study.js';
@@ -48,7 +49,8 @@ export async function status(views: Views): Promise<Status> {
       count(details ->> 'unsettled') FILTER (outcome = 'ok') AS unsettled
     FROM pages LEFT JOIN labellings USING (page_id)`);
   const [segments, damaged] = [study.segments().length, study.list('damaged').length];
-  return { ...totals!, outcomes, by_mode, segments, damaged, label_runs: await views.labelRuns(), runs: study.runs() };
+  const label_runs = await views.labelRuns();
+  return redacted({ ...totals!, outcomes, by_mode, segments, damaged, label_runs, runs: study.runs() });
 }
 
 export function statusText(status: Status): string {

@@ -1,6 +1,7 @@
-// HTML in which every value is text unless it was made here.
+// HTML in which every value is text unless it was made here. Reports are passed on, so addresses lose their secrets.
 
 import { printable } from '../../base/text.js';
+import { redactUrls } from '../../base/url.js';
 
 export class Html {
   constructor(readonly markup: string) {}
@@ -12,7 +13,7 @@ function markupOf(content: Content): string {
   if (content instanceof Html) return content.markup;
   if (Array.isArray(content)) return content.map(markupOf).join('');
   if (content === false || content === null || content === undefined) return '';
-  return String(content)
+  return redactUrls(String(content))
     .replace(/[^\n]+/g, printable)
     .replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }

@@ -3,6 +3,7 @@
 import type { Page } from 'playwright-core';
 import type { Resolver } from '../../base/address.js';
 import { messageOf } from '../../base/errors.js';
+import { redacted } from '../../base/url.js';
 import type { UnreadFrame } from '../../snapshot/live/capture.js';
 import { type Confinement, createDefense, type Defense, type DefenseOptions } from '../defense.js';
 import { Destinations } from './destinations.js';
@@ -56,7 +57,7 @@ export class Guard {
     const { log = toStandardError, timeoutMs = 30_000, allow = [], resolver } = options;
     this.defense = createDefense(options);
     this.destinations = new Destinations(this.defense, allow, resolver);
-    this.turns = new Turns(timeoutMs, (decision) => log({ time: new Date().toISOString(), ...decision }));
+    this.turns = new Turns(timeoutMs, (decision) => log(redacted({ time: new Date().toISOString(), ...decision })));
     this.tabs = new Tabs(page, this.destinations, (event) => {
       if (event.action === 'load') this.stoppedLoad = event.reason;
       this.notices.add(event.reason);
