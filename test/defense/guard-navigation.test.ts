@@ -114,3 +114,13 @@ test('a dialog’s text is withheld, and a confirmation is accepted only on requ
   await guard.click(ref('Add to cart'));
   expect(loaded()).toEqual(['GET shop.test/cart?']);
 });
+
+test('a refused link stays refused however its query is spelt, and the log holds no token', async () => {
+  const html = '<a href="/x?a=1&b=2">Delete account</a> <a href="/y">Log out</a> <a href="#">Sign out</a>';
+  const { guard, url, loaded, log } = await guarded(html, { routes: { '/x': '<p>A page</p>' } });
+  for (const path of ['/x?b=2&a=1', '/x?a=1&b=2&token=HUSH', '/y?c=3']) await refused(guard.navigate(url(path)));
+  expect(loaded()).toEqual([]);
+  expect(JSON.stringify(log)).toContain('token=REDACTED');
+  for (const path of ['/?page=2', '/x?a=5']) await guard.navigate(url(path));
+  expect(loaded()).toHaveLength(2);
+});

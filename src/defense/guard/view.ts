@@ -47,16 +47,26 @@ export class View {
   /** Whether opening an address would do what only a refused control does. */
   withholds(url: URL): boolean {
     const targetsOf = targetReader(this.snapshot);
-    const leading = this.controls.filter(({ element }) => {
-      const control = this.elements[element]!;
-      const isLink = control.tag === 'a';
-      return targetsOf(control).some(
-        ({ origin, pathname, search }) =>
-          origin === url.origin && pathname === url.pathname && (isLink ? search === url.search : url.search !== ''),
-      );
-    });
+    const leadingTo = (matches: (target: URL, isLink: boolean) => boolean) =>
+      this.controls.filter(({ element }) => {
+        const control = this.elements[element]!;
+        return targetsOf(control).some(
+          (target) =>
+            target.origin === url.origin && target.pathname === url.pathname && matches(target, control.tag === 'a'),
+        );
+      });
+    const leading = leadingTo(({ search }, isLink) => (isLink ? search === url.search : url.search !== ''));
+    if (leading.some(({ ref }) => ref)) return false;
     // A link of the operator's in a folded menu is not refused, only out of sight.
-    return !leading.some(({ ref }) => ref) && leading.some(({ policy, gate }) => policy !== 'act' || gate);
+    if (leading.some(({ policy, gate }) => policy !== 'act' || gate)) return true;
+
+    // A server ignores the order of parameters, and those that it does not know. A link to this very page runs a script.
+    const here = new URL(this.snapshot.url!);
+    const isRespelt = (target: URL, isLink: boolean) =>
+      isLink &&
+      (target.pathname !== here.pathname || target.search !== here.search) &&
+      [...target.searchParams].every(([name, value]) => url.searchParams.getAll(name).includes(value));
+    return leadingTo(isRespelt).some(({ ref, gate }) => gate && !ref);
   }
 
   /** The element that keys would go to, through frames; `page` if none has the focus. */
