@@ -1,8 +1,12 @@
 // What the benchmarks share.
 
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { createReadStream, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { listenOnLoopback } from '../dist/base/loopback.js';
 import { packageFile } from '../dist/base/package.js';
 import { seededRandom } from '../dist/base/random.js';
 
@@ -13,6 +17,33 @@ export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'prismata-bench-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   return folder;
+}
+
+const children = [];
+process.on('exit', () => {
+  for (const child of children) child.kill('SIGKILL');
+});
+
+/** Resolves with the process once it has printed `readyWords`. It is killed when this one exits. */
+export function start(command, args, readyWords) {
+  const child = spawn(command, args);
+  children.push(child);
+  return new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (chunk) => chunk.includes(readyWords) && resolve(child));
+    }
+    child.on('error', reject).on('exit', () => reject(new Error(`${command} ended early.`)));
+  });
+}
+
+/** Resolves with the address of an empty Redis on loopback. */
+export async function startRedis() {
+  const probe = createServer();
+  const port = await listenOnLoopback(probe);
+  await once(probe.close(), 'close');
+  const args = ['--bind', '127.0.0.1', '--port', port, '--save', '', '--dir', scratchFolder()];
+  await start('redis-server', args, 'Ready to accept');
+  return `redis://127.0.0.1:${port}`;
 }
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

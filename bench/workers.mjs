@@ -1,7 +1,6 @@
 // One worker beside three, against slow loopback sites: node bench/workers.mjs [SITES]
 // Each worker is capped in concurrency, as a machine is by its line, so this times the queue and not the processor.
 
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
@@ -9,27 +8,12 @@ import { table } from '../dist/base/format.js';
 import { listenOnLoopback } from '../dist/base/loopback.js';
 import { crawlOnQueue } from '../dist/crawler/queue/index.js';
 import { Study, Views } from '../dist/store/index.js';
-import { BIN, scratchFolder } from './support.mjs';
+import { BIN, scratchFolder, start, startRedis } from './support.mjs';
 
 const SITES = Number(process.argv[2] ?? 360);
 const [LATENCY_MS, CONCURRENCY, GOAL] = [1000, 8, 2.5];
 
-const children = [];
-process.on('exit', () => {
-  for (const child of children) child.kill('SIGKILL');
-});
 const scratch = scratchFolder();
-
-function start(command, args, readyWords) {
-  const child = spawn(command, args);
-  children.push(child);
-  return new Promise((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on('data', (chunk) => chunk.includes(readyWords) && resolve(child));
-    }
-    child.on('error', reject).on('exit', () => reject(new Error(`${command} ended early.`)));
-  });
-}
 
 const sites = createServer(({ url }, response) => {
   if (url.endsWith('/robots.txt')) return response.writeHead(404).end();
@@ -37,11 +21,7 @@ const sites = createServer(({ url }, response) => {
   setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end(page), LATENCY_MS);
 });
 const proxy = `http://127.0.0.1:${await listenOnLoopback(sites)}`;
-const probe = createServer();
-const port = await listenOnLoopback(probe);
-await once(probe.close(), 'close');
-await start('redis-server', ['--bind', '127.0.0.1', '--port', port, '--save', '', '--dir', scratch], 'Ready to accept');
-const queue = `redis://127.0.0.1:${port}`;
+const queue = await startRedis();
 
 /** From the coordinator's start to its end, with the workers already waiting. */
 async function secondsWith(workers) {
