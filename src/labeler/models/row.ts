@@ -1,4 +1,4 @@
-export const MOST_FEATURES = 512;
+export const MOST_FEATURES = 544;
 
 /** The features that are not zero. */
 export interface SparseRow {

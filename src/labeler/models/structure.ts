@@ -36,6 +36,7 @@ export class Context {
   readonly partLeast: number = 0;
   readonly partSum: number = 0;
   readonly lastNamed: StepFacts | undefined = undefined;
+  readonly lastAnnouncing: StepFacts | undefined = undefined;
   readonly announcement: Announcement | null = null;
   readonly announcedAt: number = 0;
   readonly announcingAt: number = 0;
@@ -62,6 +63,7 @@ export class Context {
     this.partLeast = Math.min(parent.partLeast, facts.partLeast);
     this.partSum = parent.partSum + part;
     this.lastNamed = facts.concepts || facts.wholeMost > ONE ? facts : parent.lastNamed;
+    this.lastAnnouncing = facts.company ? facts : parent.lastAnnouncing;
     this.announcement = facts.announcement ?? parent.announcement;
     this.announcedAt = facts.announcement ? depth : parent.announcedAt;
     this.announcingAt = facts.company ? depth : parent.announcingAt;
@@ -131,7 +133,12 @@ const fixedChoice = (origin: ThirdPartyOrigin | undefined): number => (origin ? 
 export function addStructure(row: Row, context: Context): void {
   const { facts, parent, depth } = context;
   addNames(row, facts);
-  addNames(row, parent?.lastNamed);
+  // Wrappers between a cue and its text must not hide the cue.
+  addNames(row, parent?.lastAnnouncing);
+  const between = parent?.lastNamed?.company ? undefined : parent?.lastNamed;
+  row.addBits(CONCEPTS.length, between?.concepts ?? 0);
+  row.add((between?.wholeSum ?? 0) / ONE);
+  row.add((between?.wholeMost ?? 0) / ONE);
   row.addBits(CONCEPTS.length, facts.heads);
   row.addBits(CONCEPTS.length, (parent?.concepts ?? 0) & TELLING);
   row.addBits(CONCEPTS.length, context.pageConcepts);
