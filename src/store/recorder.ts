@@ -2,6 +2,7 @@
 
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { Tinypool } from 'tinypool';
 import { messageOf } from '../base/errors.js';
 import { packageFile } from '../base/package.js';
@@ -60,6 +61,8 @@ export class Recorder {
 
   /** Threads start on demand. A caller that expects pages can have them start while it does other work. */
   threads(pages = 1): Tinypool {
+    // Each thread compiles the parser and the labeler anew. Less inlining saves more of that than it costs in running.
+    if (!this.pool) setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
     return (this.pool ??= new Tinypool({
       filename: pathToFileURL(packageFile('dist/store/page-thread.js')).href,
       // Threads inherit Node's flags, and this one would forbid them to load a file.
