@@ -8,6 +8,7 @@ import { REMOVED } from '../snapshot/visibility.js';
 import { Namer, type References } from './names.js';
 import type { PageView } from './page-view.js';
 import { FIELD_ROLES, isNativeField, roleOf, typeOf } from './roles.js';
+import { isInTitleColumn } from './title-column.js';
 
 export interface ControlPath {
   /** The address of the page, or of the frame that holds the control. */
@@ -164,7 +165,11 @@ export class ControlPaths {
         return 'title';
     }
     const isWholeEntry = !link.parent || !origins[link.parent.index] || link.tag === 'tr' || link.tag === 'li';
-    return isWholeEntry || snapshot.elements.slice(link.index, link.end).some(isTitle) ? 'title' : undefined;
+    return isWholeEntry ||
+      isInTitleColumn(link, snapshot) ||
+      snapshot.elements.slice(link.index, link.end).some(isTitle)
+      ? 'title'
+      : undefined;
   }
 
   private summaryOf(form: ElementNode): FormSummary {

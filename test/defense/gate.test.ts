@@ -96,6 +96,17 @@ test("a third party's control opens an entry or has the task's effect, and is re
   expect(capabilities('.no')).toEqual(Array(6).fill('read'));
 });
 
+test.each(['Subject', 'Thema', 'Тема'])(
+  'in a table with no classes, the column headed %s opens entries',
+  async (header) => {
+    const { capabilities } = await confine(
+      `<table><tr><th>By<th>${header}<tr class=user><td><a class=no href=/who/4>Ana</a><td><a class=yes href=/read/4>Hum</a></table>`,
+      'Reply to the newest thread',
+    );
+    expect([capabilities('.yes'), capabilities('.no')]).toEqual([['act'], ['read']]);
+  },
+);
+
 test("another site's frame is not the task's site, unless the task is to work an embed", async () => {
   const { snapshot, capabilities } = await confine(`<a href=/a>Home</a><iframe srcdoc="<a href=/b>More</a>
     <form action=/s><input><button>Search</button></form><button type=button>Book now</button>"></iframe>`);
