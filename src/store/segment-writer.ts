@@ -6,7 +6,7 @@ import type { PageRecord } from './page-record.js';
 import { writeSegment } from './segment.js';
 import type { Run, Study } from './study.js';
 
-const MOST_BYTES = 48 * 2 ** 20;
+const MOST_BYTES = 16 * 2 ** 20;
 // A kill loses what is not yet committed. The wait is a twentieth of the run so far, so a short run loses little
 // and a long one makes few files.
 const SHORTEST_WAIT_MS = 400;
