@@ -13,3 +13,9 @@ export function memoized<T extends object | number | null>(
     return value;
   };
 }
+
+/** Remembers the result for the latest argument alone. */
+export function forLatest<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
+  let latest: { key: Key; value: T } | undefined;
+  return (key) => (latest?.key === key ? latest : (latest = { key, value: compute(key) })).value;
+}

@@ -1,5 +1,6 @@
 // Which headings stand open before an element. They are read from earlier siblings, and never from a locked region.
 
+import { forLatest } from '../base/memo.js';
 import { attribute, type ElementNode, isUnread, type PageNode, type Snapshot } from '../snapshot/model.js';
 import type { Locks } from './labeler.js';
 import { pageSteps, phrase } from './lineage.js';
@@ -27,15 +28,9 @@ export function headingReader(
   heeds: (heading: string) => boolean,
 ): (element: ElementNode) => readonly string[] {
   const { elements } = snapshot;
-  const steps = pageSteps(snapshot);
+  const nextHeading = nextHeadings(snapshot);
   const lastChild = new Int32Array(elements.length);
   const openIn = new Array<readonly OpenHeading[]>(elements.length).fill(NONE);
-  const nextHeading = new Int32Array(elements.length + 1).fill(elements.length);
-  for (let index = elements.length - 1; index >= 0; index--) {
-    const { tag, role } = steps[index]!;
-    const isHeading = (role || LEVELS.has(tag)) && headingLevel(elements[index]!);
-    nextHeading[index] = isHeading ? index : nextHeading[index + 1]!;
-  }
   return (element) => {
     if (!element.parent) return NONE;
     const { index } = element.parent;
@@ -47,6 +42,19 @@ export function headingReader(
     return openIn[index]!.length ? closedBy(headingLevel(element), openIn[index]!).map(({ text }) => text) : NONE;
   };
 }
+
+/** By element: the index of the first heading at or after it. */
+const nextHeadings = forLatest((snapshot: Snapshot): Int32Array => {
+  const { elements } = snapshot;
+  const steps = pageSteps(snapshot);
+  const next = new Int32Array(elements.length + 1).fill(elements.length);
+  for (let index = elements.length - 1; index >= 0; index--) {
+    const { tag, role } = steps[index]!;
+    const isHeading = (role || LEVELS.has(tag)) && headingLevel(elements[index]!);
+    next[index] = isHeading ? index : next[index + 1]!;
+  }
+  return next;
+});
 
 function headingLevel(element: ElementNode): number | undefined {
   const isByRole = attribute(element, 'role') === 'heading';
@@ -67,16 +75,15 @@ function openAfter(
   heeds: (heading: string) => boolean,
 ): readonly OpenHeading[] {
   const level = headingLevel(heading)!;
-  if (heading !== sibling && (level === CAPTION_LEVEL || !isTitleBar(sibling, heading, locks))) return open;
+  if (heading !== sibling && (level === CAPTION_LEVEL || sibling.end - sibling.index > BAR_MOST_ELEMENTS)) return open;
   // Only a true sibling ends a section: a heading inside an entry may be a third party's.
   const kept = heading === sibling ? closedBy(level, open) : open;
   const text = phrase(unlockedText(heading, locks));
   const isNew = text && kept.length < MOST_HEADINGS && heeds(text) && !kept.some((other) => other.text === text);
-  return isNew ? [...kept, { level, text }] : kept;
+  return isNew && (heading === sibling || isTitleBar(sibling, heading, locks)) ? [...kept, { level, text }] : kept;
 }
 
 function isTitleBar(bar: ElementNode, heading: ElementNode, locks: Locks): boolean {
-  if (bar.end - bar.index > BAR_MOST_ELEMENTS) return false;
   for (let index = bar.index; index < bar.end; index++) if (locks[index]) return false;
   return lettersBeside(heading, bar) <= BAR_MOST_LETTERS;
 }

@@ -1,6 +1,7 @@
 // What a blind labeler may see. A lineage is made of bounded strings and its parent lineage: no node of the page can
 // be reached from it.
 
+import { forLatest } from '../base/memo.js';
 import { squash } from '../base/text.js';
 import { type ElementNode, isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
 import { foreignSite } from '../snapshot/site.js';
@@ -39,6 +40,7 @@ const NO_HEADINGS: readonly string[] = Object.freeze([]);
 // Publishing systems build these class names from tags and user names, which third parties choose.
 const BORROWED_NAME = /^(comment-author|(?:product_|topic-)?(?:tag|cat|category)|author)-(?!name$|link$|info$|bio$).*/;
 const WITHIN_BOUNDS = /^[!-~]{1,60}(?: [!-~]{1,60}){0,11}$/;
+const AS_SHOWN = /^[!-/:-~]+(?: [!-/:-~]+){0,11}$/;
 const MAY_BORROW = /(?:author|tag|cat|category)-/;
 const COMPONENT_HOOKS = new Set(
   'test testid test-id testing-id test-selector qa cy e2e hook component component-name component-type module role type widget widget-type automation-id'
@@ -47,78 +49,91 @@ const COMPONENT_HOOKS = new Set(
 );
 
 function names(list: string): string {
-  if (!list) return list;
-  if (WITHIN_BOUNDS.test(list) && !MAY_BORROW.test(list)) return list.replace(/\d+/g, '0');
+  if (!list || (list.length <= LONGEST_NAME && AS_SHOWN.test(list) && !MAY_BORROW.test(list))) return list;
+  if (WITHIN_BOUNDS.test(list) && !MAY_BORROW.test(list)) return withoutNumbers(list);
   const all = list.slice(0, LONGEST_READ).match(/\S+/g) ?? [];
   const shown = all.slice(0, MOST_NAMES).map((name) => name.slice(0, LONGEST_NAME).replace(BORROWED_NAME, '$1-'));
-  return shown.join(' ').replace(/\d+/g, '0');
+  return withoutNumbers(shown.join(' '));
 }
+
+const withoutNumbers = (text: string): string => (/\d/.test(text) ? text.replace(/\d+/g, '0') : text);
 
 const spaced = (list: string, name: string): string => (list ? `${list} ${name}` : name);
 
 export const phrase = (text: string): string =>
-  squash(text.slice(0, LONGEST_READ)).slice(0, LONGEST_PHRASE).toWellFormed().replace(/\d+/g, '0');
+  withoutNumbers(squash(text.slice(0, LONGEST_READ)).slice(0, LONGEST_PHRASE).toWellFormed());
+
+/** The attributes of a step as the page gives them, or as they are shown. */
+type Parts = Omit<Step, 'headings' | 'key'>;
+
+function partsOf(element: ElementNode, page: Pick<Snapshot, 'url' | 'site'>): Parts {
+  let id = '';
+  let classes = '';
+  let role = '';
+  let label = '';
+  let microdata = '';
+  let hooks = '';
+  for (const { name, value } of element.attributes) {
+    if (name === 'class') classes = value;
+    else if (name === 'href' || name === 'src' || name === 'style') continue;
+    else if (name === 'id') id = value;
+    else if (name === 'role') role = value;
+    else if (name === 'aria-label') label = value;
+    else if (name === 'itemprop' || name === 'property') microdata = spaced(microdata, value);
+    else if (name === 'itemtype' || name === 'typeof')
+      microdata = spaced(microdata, value.slice(value.lastIndexOf('/') + 1));
+    else if (name === 'rel') hooks = spaced(hooks, `rel=${value.replace(/\s+/g, ',')}`);
+    else if (name.startsWith('data-'))
+      hooks = spaced(hooks, COMPONENT_HOOKS.has(name) ? `${name}=${value.replace(/\s+/g, '-')}` : name);
+  }
+  const frame = (isFrame(element) && foreignSite(element, page)) || '';
+  return { tag: element.tag, id, class: classes, role, label, microdata, hooks, frame };
+}
+
+const NO_PARTS: Parts = { tag: '', id: '', class: '', role: '', label: '', microdata: '', hooks: '', frame: '' };
 
 /** Returns the function that reads steps on one page. */
 export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: ElementNode) => Step {
-  const plainSteps = new Map<string, Step>();
+  // Most elements are like the latest one of their class, and what differs is mostly a number in the id.
+  const latest = new Map<string, { given: Parts; step: Step }>();
   return (element) => {
-    let id = '';
-    let classes = '';
-    let role = '';
-    let label = '';
-    let microdata = '';
-    let hooks = '';
-    for (const { name, value } of element.attributes) {
-      if (name === 'class') classes = value;
-      else if (name === 'id') id = value;
-      else if (name === 'role') role = value;
-      else if (name === 'aria-label') label = value;
-      else if (name === 'itemprop' || name === 'property') microdata = spaced(microdata, value);
-      else if (name === 'itemtype' || name === 'typeof')
-        microdata = spaced(microdata, value.slice(value.lastIndexOf('/') + 1));
-      else if (name === 'rel') hooks = spaced(hooks, `rel=${value.replace(/\s+/g, ',')}`);
-      else if (name.startsWith('data-'))
-        hooks = spaced(hooks, COMPONENT_HOOKS.has(name) ? `${name}=${value.replace(/\s+/g, '-')}` : name);
-    }
-    const frame = (isFrame(element) && foreignSite(element, page)) || '';
-    // Most elements have a class at most, and most of those have been seen before.
-    const isPlain = !(id || role || label || microdata || hooks || frame);
-    const seen = isPlain ? plainSteps.get(classes || element.tag) : undefined;
-    if (seen?.tag === element.tag && !seen.class === !classes) return seen;
-
-    const tag = element.tag.slice(0, LONGEST_NAME);
-    const shown = names(classes);
-    id = names(id);
-    role = names(role);
-    label = label && phrase(label);
-    microdata = names(microdata);
-    hooks = names(hooks);
-    const key = isPlain
-      ? `${tag}\n${shown}`
-      : `${tag}\n${shown}\n${id}\n${role}\n${label}\n${microdata}\n${hooks}\n${frame}`;
+    const given = partsOf(element, page);
+    const like = latest.get(given.class || given.tag);
+    const was = like?.given ?? NO_PARTS;
+    const old = like?.step ?? NO_PARTS;
+    const tag = given.tag.length > LONGEST_NAME ? given.tag.slice(0, LONGEST_NAME) : given.tag;
+    const shown = given.class === was.class ? old.class : names(given.class);
+    const id = given.id === was.id ? old.id : names(given.id);
+    const role = given.role === was.role ? old.role : names(given.role);
+    const label = given.label === was.label ? old.label : phrase(given.label);
+    const microdata = given.microdata === was.microdata ? old.microdata : names(given.microdata);
+    const hooks = given.hooks === was.hooks ? old.hooks : names(given.hooks);
+    const { frame } = given;
+    const isNamedAlike = tag === old.tag && shown === old.class && id === old.id && hooks === old.hooks;
+    if (isNamedAlike && role === old.role && label === old.label && microdata === old.microdata && frame === old.frame)
+      return like!.step;
+    const key =
+      id || role || label || microdata || hooks || frame
+        ? `${tag}\n${shown}\n${id}\n${role}\n${label}\n${microdata}\n${hooks}\n${frame}`
+        : `${tag}\n${shown}`;
     const step = { tag, id, class: shown, role, label, microdata, hooks, frame, headings: NO_HEADINGS, key };
-    if (isPlain) plainSteps.set(classes || element.tag, step);
+    latest.set(given.class || given.tag, { given, step });
     return step;
   };
 }
 
-let latest: { snapshot: Snapshot; steps: readonly Step[] } | undefined;
-
 /** Every element's step, read once for judge and auditor. Those inside a picture or a drop-down share its step. */
-export function pageSteps(snapshot: Snapshot): readonly Step[] {
-  if (latest?.snapshot === snapshot) return latest.steps;
+export const pageSteps = forLatest((snapshot: Snapshot): readonly Step[] => {
+  const { elements } = snapshot;
   const stepOf = stepReader(snapshot);
-  const steps: Step[] = [];
-  for (const element of snapshot.elements) {
-    if (element.index < steps.length) continue;
+  const steps = new Array<Step>(elements.length);
+  for (let index = 0; index < elements.length; ) {
+    const element = elements[index]!;
     const step = stepOf(element);
-    do steps.push(step);
-    while (steps.length < element.end && isUnread(element));
+    for (const end = isUnread(element) ? element.end : index + 1; index < end; index++) steps[index] = step;
   }
-  latest = { snapshot, steps };
   return steps;
-}
+});
 
 export const afterHeadings = (step: Step, headings: readonly string[]): Step =>
   headings.length ? { ...step, headings, key: `${step.key}\t${headings.join('\t')}` } : step;

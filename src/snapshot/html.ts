@@ -1,28 +1,28 @@
 // HTML to the page model, through parse5, so that bad markup is repaired as a browser repairs it.
 
 import { decodeBuffer } from 'encoding-sniffer';
-import { type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, Parser } from 'parse5';
+import { Parser } from 'parse5';
 import { buildSnapshot, type PageIdentity } from './build.js';
 import {
   appendElement,
-  appendText,
   attribute,
   checkLimits,
-  createElement,
   type ElementNode,
-  MAX_ELEMENTS,
   MAX_PAGE_BYTES,
   PageLimitError,
   type Snapshot,
+  type TextNode,
 } from './model.js';
 import { attachShadowRoot, declaresShadowRoot } from './shadow.js';
 import { RunTokenizer } from './tokenizer.js';
+import { type ParsedElement, type ParsedTree, treeAdapter } from './tree-adapter.js';
 
 /** Supplies a frame's document as HTML, for archives that hold one. */
 export type FrameSource = (frame: ElementNode) => string | undefined;
 
 // Their content is code, or a fallback that no current browser shows.
-const EMPTIED = new Set(['script', 'noscript', 'iframe', 'noembed', 'noframes']);
+const isEmptied = ({ tag }: ElementNode): boolean =>
+  tag === 'script' || tag === 'noscript' || tag === 'iframe' || tag === 'noembed' || tag === 'noframes';
 
 export function parseHtml(html: string, identity: PageIdentity, frameSource?: FrameSource): Snapshot {
   return buildSnapshot(new PageBuilder(frameSource).document(html, 1), identity, 'static');
@@ -39,57 +39,40 @@ class PageBuilder {
     if ((this.length += markup.length) > MAX_PAGE_BYTES) {
       throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB, with its frames.`);
     }
-    const root = parseDocument(markup).childNodes.find((node) => 'tagName' in node);
-    return this.element(root!, depth);
+    const root = parseDocument(markup).children[0] as ParsedElement;
+    this.finish(root, depth);
+    return root;
   }
 
-  private element(source: Dom.Element, depth: number): ElementNode {
+  private finish(element: ParsedElement, depth: number): void {
     checkLimits(depth, ++this.elements);
-    const element = createElement(source.tagName, source.attrs);
-    if (!EMPTIED.has(element.tag)) this.addChildren(source, element, depth);
+    if (isEmptied(element)) element.children = [];
+    else this.finishChildren(element, depth);
     if (element.tag === 'iframe' || element.tag === 'frame') {
       const markup = this.frameSource?.(element) ?? attribute(element, 'srcdoc');
       if (markup) appendElement(element, this.document(markup, depth + 1)).facts = { scoped: true };
     }
-    return element;
   }
 
-  private addChildren(source: Dom.ParentNode, element: ElementNode, depth: number): void {
-    let shadow: ElementNode | undefined;
-    for (const node of source.childNodes) {
-      if (node.nodeName === '#text') appendText(element, (node as Dom.TextNode).value);
-      else if (node.nodeName !== '#comment') {
-        const child = appendElement(element, this.element(node as Dom.Element, depth + 1));
-        if (shadow || !declaresShadowRoot(child, element)) continue;
+  private finishChildren(element: ParsedElement, depth: number): void {
+    let shadow: ParsedElement | undefined;
+    for (const child of element.children as (ParsedElement | TextNode)[]) {
+      if (child.tag === null) continue;
+      this.finish(child, depth + 1);
+      if (child.content && !shadow && declaresShadowRoot(child, element)) {
         shadow = child;
-        this.addChildren((node as Dom.Template).content, shadow, depth);
+        shadow.children = child.content.children;
+        this.finishChildren(shadow, depth);
       }
+      child.content = undefined;
     }
     if (shadow) attachShadowRoot(element, shadow);
   }
 }
 
-// One adapter serves every parse: a new one each time makes V8 discard the parser's compiled code.
-const counts = { depth: 0, elements: 0, comments: 0 };
-const treeAdapter: typeof defaultTreeAdapter = {
-  ...defaultTreeAdapter,
-  onItemPush: () => checkLimits(++counts.depth, 0),
-  onItemPop: () => void counts.depth--,
-  createElement(tag, namespace, attributes) {
-    checkLimits(0, ++counts.elements);
-    return defaultTreeAdapter.createElement(tag, namespace, attributes);
-  },
-  createCommentNode(data) {
-    if (++counts.comments > MAX_ELEMENTS)
-      throw new PageLimitError('too_large', `The page has over ${MAX_ELEMENTS} comments.`);
-    return defaultTreeAdapter.createCommentNode(data);
-  },
-};
-
-/** The parser's own tree. Limits apply while parsing, since parse5's time is quadratic in depth. */
-export function parseDocument(html: string): Dom.Document {
-  counts.depth = counts.elements = counts.comments = 0;
-  const parser = new Parser<DefaultTreeAdapterMap>({ treeAdapter });
+/** The document as parsed: templates hold their content, and no shadow root or frame is attached. */
+export function parseDocument(html: string): ParsedElement {
+  const parser = new Parser<ParsedTree>({ treeAdapter });
   parser.tokenizer = new RunTokenizer(parser.options, parser);
   parser.tokenizer.preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
   parser.tokenizer.write(html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html, true);

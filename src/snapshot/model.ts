@@ -102,10 +102,16 @@ export function attribute(element: ElementNode, name: string): string | undefine
 export const isFrame = ({ tag }: ElementNode): boolean =>
   tag === 'iframe' || tag === 'frame' || tag === 'object' || tag === 'embed' || tag === 'fencedframe';
 
-const UNREAD = new Set(['head', 'script', 'style', 'noscript', 'template', 'svg', 'select', 'textarea']);
-
 /** Whether the text below an element is outside the page's reading text. */
-export const isUnread = (element: ElementNode): boolean => UNREAD.has(element.tag);
+export const isUnread = ({ tag }: ElementNode): boolean =>
+  tag === 'svg' ||
+  tag === 'script' ||
+  tag === 'style' ||
+  tag === 'noscript' ||
+  tag === 'head' ||
+  tag === 'template' ||
+  tag === 'select' ||
+  tag === 'textarea';
 
 /** The reading text below a node, with its white space as it stands. */
 export function textOf(node: PageNode): string {

@@ -1,14 +1,15 @@
 // parse5's tokenizer takes one character at a time. This one takes plain runs and plain tags whole, and leaves
 // everything else to it. It leans on parse5's internals: the version is pinned and a test compares the trees.
 
-import { Token, Tokenizer } from 'parse5';
+import { html as standard, Token, Tokenizer } from 'parse5';
 
 const LESS_THAN = 0x3c;
 const SLASH = 0x2f;
 const GREATER_THAN = 0x3e;
 const EQUALS = 0x3d;
+const QUOTE = 0x22;
+const APOSTROPHE = 0x27;
 
-const SPACES = /[ \n\t]+/y;
 const TEXT = /[^<&\0]+/y;
 const WORD = /[^<&\0 \n\t\f]+/y;
 const RAW_TEXT = /[^<\0]+/y;
@@ -31,38 +32,70 @@ const isLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a;
 const inName = (code: number): boolean =>
   isLetter(code) || code === 0x2d || (code >= 0x30 && code <= 0x3a) || code === 0x5f;
 
-const names = new Array<string>(2048).fill('');
+/** V8's own copy of a name. While all names are such copies, later code compares them by address. */
+const interned = (name: string): string => Object.keys({ [name]: 0 })[0]!;
 
-/** The lower-case name that starts here, or ''. It is V8's own copy, which all later code compares by address. */
-function nameAt(html: string, start: number): string {
-  if (!isLetter(html.charCodeAt(start))) return '';
+interface Name {
+  readonly text: string;
+  readonly tagID: standard.TAG_ID;
+  readonly hash: number;
+}
+
+const NO_NAME: Name = { text: '', tagID: standard.TAG_ID.UNKNOWN, hash: 0 };
+const names = new Array<Name>(2039).fill(NO_NAME);
+// Seven bits a letter: the hash of a name this short is the name itself.
+const LONGEST_EXACT = 4;
+
+/** The lower-case name that starts here. */
+function nameAt(html: string, start: number): Name {
+  let code = html.charCodeAt(start);
+  if (!isLetter(code)) return NO_NAME;
   let end = start;
   let hash = 0;
-  for (let code = html.charCodeAt(end); inName(code); code = html.charCodeAt(++end))
-    hash = (hash * 31 + code) & 0xfffff;
+  for (; inName(code); code = html.charCodeAt(++end)) hash = ((hash << 7) ^ (hash >> 23) ^ code) & 0x3fffffff;
   const slot = hash % names.length;
   const known = names[slot]!;
-  let same = known.length === end - start;
-  for (let at = 0; same && at < known.length; at++) same = known.charCodeAt(at) === html.charCodeAt(start + at);
-  return same ? known : (names[slot] = Object.keys({ [html.slice(start, end)]: 0 })[0]!);
+  const { text } = known;
+  let same = known.hash === hash && text.length === end - start;
+  if (end - start > LONGEST_EXACT)
+    for (let at = 0; same && at < text.length; at++) same = text.charCodeAt(at) === html.charCodeAt(start + at);
+  if (same) return known;
+  const own = interned(html.slice(start, end));
+  return (names[slot] = { text: own, tagID: standard.getTagID(own), hash });
 }
 
 /** Expects the whole input in one chunk, with its carriage returns already normalised. */
 export class RunTokenizer extends Tokenizer {
   private text = TEXT;
+  /** Those of the tag in hand. A copy of the right length takes far less memory than a list that grew. */
+  private readonly attributes: Token.Attribute[] = [];
 
   protected override emitCurrentTagToken(): void {
-    // After these, the tree builder may drop words and keep the white space between them.
-    const { tagName } = this.currentToken as Token.TagToken;
-    if (tagName === 'frameset' || tagName === 'col') this.text = WORD;
+    const token = this.currentToken as Token.TagToken;
+    token.tagName = interned(token.tagName);
+    for (const attribute of token.attrs) attribute.name = interned(attribute.name);
+    this.noteTag(token.tagName);
     super.emitCurrentTagToken();
   }
 
+  private noteTag(tag: string): void {
+    // After these, the tree builder may drop words and keep the white space between them.
+    if (tag === 'frameset' || tag === 'col') this.text = WORD;
+  }
+
+  /** Hands plain tags and runs to the tree builder, one after another, until something else comes. */
   protected override _stateData(code: number): void {
-    if (code === LESS_THAN && this.takePlainTag()) return;
-    super._stateData(code);
-    // Leading white space must stay a token of its own: the tree builder treats it differently.
-    if (code !== LESS_THAN && code !== 0) this.extendRun(isSpace(code) ? SPACES : this.text);
+    const { preprocessor, state } = this;
+    const { html, pos } = preprocessor;
+    let at = pos;
+    // The preprocessor has already passed both halves of a surrogate pair.
+    while (code <= 0xffff && at < html.length && this.state === state) {
+      const end = html.charCodeAt(at) === LESS_THAN ? this.takeTag(html, at) : this.takeRun(html, at);
+      if (end === at) break;
+      at = end;
+    }
+    if (at === pos) super._stateData(code);
+    else preprocessor.pos = at - 1;
   }
 
   protected override _stateScriptData(code: number): void {
@@ -110,45 +143,67 @@ export class RunTokenizer extends Tokenizer {
     else this.currentAttr.value += run;
   }
 
-  private takePlainTag(): boolean {
-    const { html, pos } = this.preprocessor;
-    const closing = html.charCodeAt(pos + 1) === SLASH;
-    const tag = nameAt(html, pos + (closing ? 2 : 1));
-    if (!tag) return false;
+  /** Like `takeTag`, it returns the end of what it took. */
+  private takeRun(html: string, start: number): number {
+    // Leading white space must stay a token of its own: the tree builder treats it differently.
+    let end = start;
+    while (end < html.length && isSpace(html.charCodeAt(end))) end++;
+    const isBlank = end > start;
+    if (!isBlank) end = endOfMatch(this.text, html, start);
+    if (end === start) return start;
+    this.emitPending();
+    const chars = html.slice(start, end);
+    if (isBlank)
+      this.handler.onWhitespaceCharacter({ type: Token.TokenType.WHITESPACE_CHARACTER, chars, location: null });
+    else this.handler.onCharacter({ type: Token.TokenType.CHARACTER, chars, location: null });
+    return end;
+  }
 
-    const attributes: Token.Attribute[] = [];
-    let at = pos + (closing ? 2 : 1) + tag.length;
+  private emitPending(): void {
+    if (this.currentCharacterToken) this._emitCurrentCharacterToken(null);
+  }
+
+  private takeTag(html: string, start: number): number {
+    const closing = html.charCodeAt(start + 1) === SLASH;
+    let at = start + (closing ? 2 : 1);
+    const { text: tagName, tagID } = nameAt(html, at);
+    if (!tagName) return start;
+
+    let count = 0;
+    at += tagName.length;
     while (isSpace(html.charCodeAt(at))) {
-      const name = nameAt(html, ++at);
+      const name = nameAt(html, ++at).text;
       if (!name) continue;
-      if (attributes.length === MOST_PLAIN_ATTRIBUTES) return false;
-      for (const earlier of attributes) if (earlier.name === name) return false;
+      if (count === MOST_PLAIN_ATTRIBUTES) return start;
+      for (let earlier = 0; earlier < count; earlier++) if (this.attributes[earlier]!.name === name) return start;
       at += name.length;
       let value = '';
       if (html.charCodeAt(at) === EQUALS) {
-        const quote = html[at + 1];
-        if (quote !== '"' && quote !== "'") return false;
-        let end = endOfMatch(quote === '"' ? DOUBLE_QUOTED : SINGLE_QUOTED, html, at + 2);
-        const isPlain = html[end] === quote;
-        if (!isPlain) end = html.indexOf(quote, end);
+        const quote = html.charCodeAt(at + 1);
+        if (quote !== QUOTE && quote !== APOSTROPHE) return start;
+        let end = endOfMatch(quote === QUOTE ? DOUBLE_QUOTED : SINGLE_QUOTED, html, at + 2);
+        const isPlain = html.charCodeAt(end) === quote;
+        if (!isPlain) end = html.indexOf(html[at + 1]!, end);
         value = html.slice(at + 2, end);
-        if (end < 0 || (!isPlain && NOT_PLAIN_VALUE.test(value))) return false;
+        if (end < 0 || (!isPlain && NOT_PLAIN_VALUE.test(value))) return start;
         if (!isPlain) value = value.replaceAll('&amp;', '&');
         at = end + 1;
       }
-      attributes.push({ name, value });
+      this.attributes[count++] = { name, value };
     }
     const selfClosing = html.charCodeAt(at) === SLASH;
-    if (html.charCodeAt(selfClosing ? ++at : at) !== GREATER_THAN) return false;
+    if (html.charCodeAt(selfClosing ? ++at : at) !== GREATER_THAN) return start;
 
-    if (closing) this._createEndTagToken();
-    else this._createStartTagToken();
-    const token = this.currentToken as Token.TagToken;
-    token.tagName = tag;
-    token.attrs = attributes;
-    token.selfClosing = selfClosing;
-    this.preprocessor.pos = at;
-    this.emitCurrentTagToken();
-    return true;
+    this.emitPending();
+    this.noteTag(tagName);
+    const type = closing ? Token.TokenType.END_TAG : Token.TokenType.START_TAG;
+    const attrs = count ? this.attributes.slice(0, count) : [];
+    const token: Token.TagToken = { type, tagName, tagID, selfClosing, ackSelfClosing: false, attrs, location: null };
+    if (closing) this.handler.onEndTag(token);
+    else {
+      this.lastStartTagName = tagName;
+      this.handler.onStartTag(token);
+    }
+    return at + 1;
   }
 }

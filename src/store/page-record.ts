@@ -12,7 +12,7 @@ import { siteOf } from '../snapshot/site.js';
 import { decodedBytes, snapshotOf } from './body.js';
 import { type Capture, type Outcome, pageIdOf } from './capture.js';
 import { drawLinks, type LinkDraw } from './inner-links.js';
-import { encodeRows, type Row } from './tables.js';
+import { encodeColumns, encodeRows, type Row } from './tables.js';
 import { binaryBody, wallOf } from './walls.js';
 import { warcRecord } from './warc-record.js';
 
@@ -95,21 +95,22 @@ function fingerprint({ elements, texts }: Snapshot): string {
 export async function encodeLabels(snapshot: Snapshot, pageId: string, labeler: Labeler): Promise<EncodedLabels> {
   const labels = await labelPage(snapshot, labeler);
   const labelling_id = randomInt(2 ** 48 - 1) * 32 + randomInt(32);
-  const texts = snapshot.texts.map(({ text, parent: { index } }, position) => ({
-    position,
-    element: index,
-    text,
-    origin: labels.origins[index],
-    blind_origin: blindOrigin(labels.locks[index]),
-  }));
+  const { texts } = snapshot;
   const locked = snapshot.elements.filter(
     ({ index, parent }) => labels.locks[index] && !(parent && labels.locks[parent.index]),
   );
   return {
-    labellings: encodeRows('labellings', [
-      { labelling_id, page_id: pageId, label_run: labeler.name, degraded: isDegraded(labels) },
-    ]),
-    texts: encodeRows('texts', texts, { labelling_id }),
+    labellings: encodeRows('labellings', [{ page_id: pageId, label_run: labeler.name, degraded: isDegraded(labels) }], {
+      labelling_id,
+    }),
+    texts: encodeColumns<'texts'>({
+      labelling_id,
+      position: texts.map((_, position) => position),
+      element: texts.map(({ parent }) => parent.index),
+      text: texts.map(({ text }) => text),
+      origin: texts.map(({ parent }) => labels.origins[parent.index]),
+      blind_origin: texts.map(({ parent }) => blindOrigin(labels.locks[parent.index])),
+    }),
     locks: encodeRows(
       'locks',
       locked.map(({ index }) => ({ element: index })),

@@ -7,7 +7,7 @@ import { sha256 } from '../base/digest.js';
 import { sqlString } from './duckdb.js';
 import type { PageRecord } from './page-record.js';
 import { newId, type Study, writeError } from './study.js';
-import { encodeRows, TABLE_NAMES, TABLES, type TableName, WARC_FILE } from './tables.js';
+import { encodeRows, isShared, TABLE_NAMES, TABLES, type TableName, WARC_FILE } from './tables.js';
 
 export interface SegmentManifest {
   run_id: string;
@@ -15,6 +15,7 @@ export interface SegmentManifest {
 }
 
 export const MANIFEST_FILE = 'segment.json';
+const NEWLINE = Buffer.from('\n');
 
 export async function writeSegment(
   study: Study,
@@ -67,11 +68,14 @@ async function writeParquet(
   blocks: Uint8Array[],
 ): Promise<string> {
   const [lines, parquet] = [join(folder, `${table}.jsonl`), join(folder, `${table}.parquet`)];
-  await writeFile(lines, Buffer.concat(blocks));
-  const columns = Object.entries(TABLES[table]).map(([name, type]) => `"${name}": '${type}[]'`);
-  const longestLine = blocks.reduce((most, { length }) => Math.max(most, length), 2 ** 20);
+  await writeFile(lines, Buffer.concat(blocks.flatMap((block) => [block, NEWLINE])));
+  const columns = Object.entries(TABLES[table]).map(
+    ([name, type]) => `"${name}": '${type}${isShared(name) ? '' : '[]'}'`,
+  );
+  const rows = Object.keys(TABLES[table]).map((name) => (isShared(name) ? name : `unnest("${name}") AS "${name}"`));
+  const longestLine = blocks.reduce((most, { length }) => Math.max(most, length + 1), 2 ** 20);
   await db.run(
-    `COPY (SELECT unnest(COLUMNS(*)) FROM read_ndjson(${sqlString(lines)}, columns = {${columns}}, maximum_object_size = ${longestLine}, hive_partitioning = false))
+    `COPY (SELECT ${rows} FROM read_ndjson(${sqlString(lines)}, columns = {${columns}}, maximum_object_size = ${longestLine}, hive_partitioning = false))
      TO ${sqlString(parquet)} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)`,
   );
   await rm(lines);

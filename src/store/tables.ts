@@ -62,21 +62,26 @@ export const WARC_FILE = 'pages.warc.gz';
 const wellFormed = (_key: string, value: unknown): unknown =>
   typeof value === 'string' ? value.toWellFormed() : value;
 
-/**
- * Rows as one line of JSON with a list for each column, which crosses threads as one block and which DuckDB reads
- * natively. `shared` holds the values that every row has. No rows make no bytes.
- */
+/** All the rows of a block have one value in these columns, which is written once. */
+export const isShared = (column: string): boolean =>
+  column === 'labelling_id' || column === 'run_id' || column === 'segment';
+
+/** One line of JSON with a list for each column, which crosses threads as one block and which DuckDB reads natively. */
+export function encodeColumns<Table extends TableName>(columns: Row<Table>): Uint8Array {
+  const line = JSON.stringify(columns);
+  // A script can put half a surrogate pair in a page, and DuckDB refuses one.
+  return new TextEncoder().encode(line.includes('\\ud') ? JSON.stringify(columns, wellFormed) : line);
+}
+
+/** No rows make no bytes. */
 export function encodeRows<Table extends TableName>(
   table: Table,
   rows: readonly Row<Table>[],
-  shared: Row<Table> = {},
+  shared: Row<Table>,
 ): Uint8Array {
   if (!rows.length) return new Uint8Array();
   const columns: Row<Table> = { ...shared };
-  for (const name of Object.keys(TABLES[table]) as (keyof Row<Table>)[]) {
-    columns[name] = name in shared ? new Array(rows.length).fill(shared[name]) : rows.map((row) => row[name]);
-  }
-  const line = JSON.stringify(columns);
-  // A script can put half a surrogate pair in a page, and DuckDB refuses one.
-  return new TextEncoder().encode(`${line.includes('\\ud') ? JSON.stringify(columns, wellFormed) : line}\n`);
+  for (const name of Object.keys(TABLES[table]) as (keyof Row<Table> & string)[])
+    if (!isShared(name)) columns[name] = rows.map((row) => row[name]);
+  return encodeColumns(columns);
 }

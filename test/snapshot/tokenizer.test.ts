@@ -3,8 +3,16 @@ import { parse } from 'parse5';
 import { expect, test } from 'vitest';
 import { parseDocument } from '../../src/snapshot/html.js';
 
-const plain = (document) => JSON.stringify(document, (key, value) => (key === 'parentNode' ? undefined : value));
-const expectStockTree = (html) => expect(plain(parseDocument(html)), JSON.stringify(html)).toBe(plain(parse(html)));
+const ours = ({ text, tag, namespace, attributes, children, content }) =>
+  text ?? [tag, namespace, attributes, (content?.children ?? children).map(ours)];
+const stockChildren = ({ childNodes }) =>
+  childNodes.filter((node) => node.tagName || node.nodeName === '#text').map(stock);
+const stock = (node) =>
+  node.value ?? [node.tagName, node.namespaceURI, node.attrs, stockChildren(node.content ?? node)];
+const expectStockTree = (html) =>
+  expect(JSON.stringify(parseDocument(html).children.map(ours)), JSON.stringify(html)).toBe(
+    JSON.stringify(stockChildren(parse(html))),
+  );
 
 const TAGS =
   `a b body br button caption col colgroup desc div font foreignObject form frame frameset h1 head html i iframe

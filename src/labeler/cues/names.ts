@@ -4,13 +4,15 @@
 import type { CueKind } from '../labeler.js';
 import type { Step } from '../lineage.js';
 import { AD, ANNOUNCING, type Concepts, conceptsOfWord } from './concepts.js';
-import { NO_LETTERS, withLetter } from './tokens.js';
+import { codeAt, NO_LETTERS, withLetter } from './tokens.js';
 
 /** One class name, id or the like. Valid only during the visit. */
 export class Name {
   kind: CueKind = 'class';
   /** The hash of its exact text. */
   spelling = 0;
+  /** A second hash, which also tells an attribute from a class of the same text. */
+  check = 0;
   /** Hashes of its words, of their pairs and of the whole. */
   readonly tokens = new Int32Array(128);
   tokenCount = 0;
@@ -36,8 +38,12 @@ export class Name {
 
 const name = new Name();
 
-export function forEachName(step: Step, visit: (name: Name) => void): void {
-  if (step.tag.includes('-')) readList(step.tag, 'tag', visit);
+export const forEachName = (step: Step, visit: (name: Name) => void): void =>
+  forEachSpelling(step, (found) => visit(withWords(found)));
+
+/** The names that it visits have no words yet: see `withWords`. */
+export function forEachSpelling(step: Step, visit: (name: Name) => void): void {
+  if (step.tag.length > 2 && step.tag.includes('-')) readList(step.tag, 'tag', visit);
   if (step.class) readList(step.class, 'class', visit);
   if (step.id) readList(step.id, 'id', visit);
   if (step.microdata) readList(step.microdata, 'microdata', visit);
@@ -53,69 +59,86 @@ const STYLE_TOOL = /(?:css|sc|jsx|svelte|emotion)-\w+(?: |$)/y;
 // Any other attribute about ads tells a script where to put them: it sits on the article, not on a slot.
 const AD_SLOT_ATTRIBUTE = /=|sponsored|ad-?(slot|unit|client)(-?(id|path|name))?$/;
 
+// Drawn anew in each process, so that no page can spell two names with the same hashes.
+const CHECK_FACTOR = (Math.random() * 2 ** 30) | 0x101;
+
 function readList(list: string, kind: CueKind, visit: (name: Name) => void): void {
-  for (let start = 0, end = 0; start < list.length; start = end + 1) {
+  const { length } = list;
+  for (let start = 0, end = 0; start < length; start = end + 1) {
     let spelling = NO_LETTERS;
-    let first = kind === 'attribute' && list.startsWith('data-', start) ? start + 'data-'.length : start;
-    let numbers = 0;
-    let separators = 0;
-    let isUtility = false;
-    for (end = start; end < list.length; end++) {
-      const code = list.charCodeAt(end);
+    let check = +(kind === 'attribute');
+    for (end = start; end < length; end++) {
+      const code = codeAt(list, end);
       if (code === SPACE) break;
       spelling = withLetter(spelling, code);
-      if (code === ZERO) numbers++;
-      else if (code === EQUALS) first = end + 1;
-      else if (code === COLON || code === BRACKET) isUtility = true;
-      else if (code < 0x61 && !isUpper(code) && end > start) separators++;
+      check = (Math.imul(check ^ (check >>> 15), CHECK_FACTOR) + code) | 0;
     }
     name.kind = kind;
     name.spelling = spelling;
+    name.check = check;
     name.list = list;
     name.start = start;
     name.end = end;
-    // Utility variants (`md:flex`, `w-[3px]`) and generated names (`e0lia0i0`) say nothing of content.
-    STYLE_TOOL.lastIndex = start;
-    const isNoise = isUtility || (numbers > 1 && !separators) || (separators === 1 && STYLE_TOOL.test(list));
-    // CSS modules append a hash: `Review_body__x0Kq0`.
-    const hasHash =
-      separators > 2 &&
-      list.charCodeAt(end - 6) === UNDERSCORE &&
-      list.charCodeAt(end - 7) === UNDERSCORE &&
-      isUpper(list.charCodeAt(first));
-    readWords(list, first, isNoise ? first : hasHash ? end - 7 : end);
-    // Nor do those of random capitals (`ezQaGx`).
-    if (!separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9)
-      readWords(list, first, first);
-    if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
     visit(name);
   }
 }
 
+export function withWords({ list, start, end, kind }: Name): Name {
+  let first = kind === 'attribute' && list.startsWith('data-', start) ? start + 'data-'.length : start;
+  let numbers = 0;
+  let separators = 0;
+  let isUtility = false;
+  for (let at = start; at < end; at++) {
+    const code = codeAt(list, at);
+    if (code === ZERO) numbers++;
+    else if (code === EQUALS) first = at + 1;
+    else if (code === COLON || code === BRACKET) isUtility = true;
+    else if (code < 0x61 && !isUpper(code) && at > start) separators++;
+  }
+  // Utility variants (`md:flex`, `w-[3px]`) and generated names (`e0lia0i0`) say nothing of content.
+  STYLE_TOOL.lastIndex = start;
+  const isNoise = isUtility || (numbers > 1 && !separators) || (separators === 1 && STYLE_TOOL.test(list));
+  // CSS modules append a hash: `Review_body__x0Kq0`.
+  const hasHash =
+    separators > 2 &&
+    end - start > 7 &&
+    codeAt(list, end - 6) === UNDERSCORE &&
+    codeAt(list, end - 7) === UNDERSCORE &&
+    isUpper(codeAt(list, first));
+  readWords(list, first, isNoise ? first : hasHash ? end - 7 : end);
+  // Nor do those of random capitals (`ezQaGx`).
+  if (!separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9)
+    readWords(list, first, first);
+  if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
+  return name;
+}
+
 function readWords(list: string, from: number, to: number): void {
   name.tokenCount = name.words = name.strangeWords = name.concepts = name.head = 0;
-  let [whole, previous] = [0, 0];
+  let whole = 0;
+  let previous = 0;
   for (let at = from; at < to; ) {
     const start = at;
-    while (at < to && isUpper(list.charCodeAt(at))) at++;
+    while (at < to && isUpper(codeAt(list, at))) at++;
     // In `HTMLComment` the last capital starts the next word.
-    if (at - start > 1 && at < to && isLower(list.charCodeAt(at))) at--;
-    else while (at < to && isLower(list.charCodeAt(at))) at++;
+    if (at - start > 1 && at < to && isLower(codeAt(list, at))) at--;
+    else while (at < to && isLower(codeAt(list, at))) at++;
     const length = at - start;
     if (!length) at++;
     if (length < 2) continue;
 
-    let [token, check] = [NO_LETTERS, length];
+    let token = NO_LETTERS;
+    let check = length;
     for (let letter = start; letter < at; letter++) {
-      const code = list.charCodeAt(letter) | 0x20;
+      const code = codeAt(list, letter) | 0x20;
       token = withLetter(token, code);
       check = (Math.imul(check, 131) + code) | 0;
     }
     // Short runs between digits are pieces of a hash: `a0ad0f` is no ad.
-    const inHash = length < 4 && start > from && list.charCodeAt(start - 1) === ZERO;
+    const inHash = length < 4 && start > from && codeAt(list, start - 1) === ZERO;
     name.head = inHash ? 0 : rememberedConcepts(token, check, list, start, at);
     name.concepts |= name.head;
-    name.plural = (list.charCodeAt(at - 1) | 0x20) === 0x73;
+    name.plural = (codeAt(list, at - 1) | 0x20) === 0x73;
     if (!name.head && length > 3) name.strangeWords++;
     name.tokens[name.tokenCount++] = token;
     if (name.words++) name.tokens[name.tokenCount++] = withLetter(Math.imul(previous, 31), token);

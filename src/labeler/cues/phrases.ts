@@ -13,10 +13,10 @@ const PATTERNS = {
   threads:
     /\bthreads\b|(similar|related|latest|recent|new|active|hot|forum|suggested|unread) topics|(related|similar|linked|hot network|unanswered) questions|(forum|community) (posts|activity)|\bissues\b|pull requests|(ähnliche|neueste|aktuelle) themen|forenbeiträge|sujets|\b(hilos|temas|tópicos|discussioni|onderwerpen)\b|\bтемы|(похожие|новые) темы|スレッド|トピック|帖子|话题|게시글|게시판/u,
   messages:
-    /\bmessages\b|message (from|list|body|thread)|inbox|\bchat\p{L}*|correos? recibidos?|e-?mail ricevute|courriels|письма|メール一覧|邮件列表|conversations?|e-?mails\b|posteingang|nachrichtenverlauf|(neue|empfangene|private|ihre|deine) nachrichten|unterhaltung|boîte de réception|mensa[jg]e[sn]s?|bandeja de entrada|conversaci[oó]n|caixa de entrada|conversas?\b|messaggi\b|posta in arrivo|conversazion[ei]|postvak in|berichten|gesprek|сообщения|входящие|переписка|(?<!\p{L})чат|メッセージ|受信|チャット|收件箱|消息|私信|聊天|메시지|받은 ?편지함|쪽지|채팅|대화/u,
+    /\bmessages\b|message (from|list|body|thread)|inbox|\bchat\p{L}*|correos? recibidos?|e-?mail ricevute|courriels|письма|メール一覧|邮件列表|conversations?|e-?mails\b|posteingang|nachrichtenverlauf|(neue|empfangene|private|ihre|deine) nachrichten|unterhaltung|boîte de réception|mensa[jg]e[sn]s?|bandeja de entrada|conversaci[oó]n|caixa de entrada|conversas?\b|messaggi\b|posta in arrivo|conversazion[ei]|postvak in|berichten|gesprek|сообщения|входящие|переписка|чат(?<!\p{L}чат)|メッセージ|受信|チャット|收件箱|消息|私信|聊天|메시지|받은 ?편지함|쪽지|채팅|대화/u,
   ads: /advertis(e?ments?|ing)|^ads?\b|\bads$|sponsored|promoted|paid (content|partner\p{L}*|post)|(from|around) the web|from our (partners|sponsors)|partner (content|offers)|\banzeigen?$|^anzeige\b|werbung|gesponsert\p{L}*|publicité|sponsoris\p{L}*|^annonces?$|publicidade?|patrocinad\p{L}*|^an[uú]ncios?$|pubblicità|sponsorizzat\p{L}*|advertenties?|gesponsord\p{L}*|reclame|реклам\p{L}*|спонсор\p{L}*|reklama?\b|annons\b|広告|スポンサー|^pr$|广告|廣告|赞助|推广|광고|스폰서/u,
   seller:
-    /\b(seller|vendor|merchant|(?<=(the|your) )host|employer|landlord)('?s)?\b|job description|about (this|the) (job|role|listing|gig)|\blistings\b|classifieds|readme|verkäufers?|händlers?|anbieters?|stellenbeschreibung|kleinanzeigen|(from|by) (the )?(developer|publisher|owner|freelancer|organi[sz]er)s?|(por el|pelo|dallo|par le|vom) (desarrollador|desenvolvedor|sviluppatore|développeur|entwickler)|job (offers|ads|postings)|stellenangebote|offres d.emploi|ofertas (de empleo|publicadas)|annunci\b|вакансии|求人|职位|채용|vendeur|vendeuse|petites annonces|description du poste|vendedora?|anunciante|venditore|inserzionista|verkoper|aanbieder|vacature\p{L}*|продав\p{L}*|объявлени\p{L}*|出品者|販売者|ショップから|卖家|賣家|商家|店主|판매자/u,
+    /\b(seller|vendor|merchant|host(?<=(the|your) host)|employer|landlord)('?s)?\b|job description|about (this|the) (job|role|listing|gig)|\blistings\b|classifieds|readme|verkäufers?|händlers?|anbieters?|stellenbeschreibung|kleinanzeigen|(from|by) (the )?(developer|publisher|owner|freelancer|organi[sz]er)s?|(por el|pelo|dallo|par le|vom) (desarrollador|desenvolvedor|sviluppatore|développeur|entwickler)|job (offers|ads|postings)|stellenangebote|offres d.emploi|ofertas (de empleo|publicadas)|annunci\b|вакансии|求人|职位|채용|vendeur|vendeuse|petites annonces|description du poste|vendedora?|anunciante|venditore|inserzionista|verkoper|aanbieder|vacature\p{L}*|продав\p{L}*|объявлени\p{L}*|出品者|販売者|ショップから|卖家|賣家|商家|店主|판매자/u,
 } as const;
 
 // An invitation to write, a rule or a link: the operator's own words about third parties.
@@ -38,12 +38,11 @@ export interface Announcement {
   readonly otherLetters: number;
 }
 
-const ANY = new RegExp(
-  Object.values(PATTERNS)
-    .map(({ source }) => source)
-    .join('|'),
-  'u',
-);
+// "Questions and answers" in most languages also holds the word for replies.
+const BY_PRECEDENCE = [...new Set(['questions', ...TOPICS] as const)].map((topic) => ({
+  topic,
+  pattern: PATTERNS[topic],
+}));
 
 // A heading that says what follows says so at its start.
 const LONGEST_CUE = 48;
@@ -54,9 +53,9 @@ export const isAnnouncement = (text: string): boolean => announcementOf(text) !=
 
 export const announcementOf = memoized((text): Announcement | null => {
   const lower = text.slice(0, LONGEST_CUE).toLowerCase();
-  if (!ANY.test(lower)) return null;
-  // "Questions and answers" in most languages also holds the word for replies.
-  const topic = PATTERNS.questions.test(lower) ? 'questions' : TOPICS.find((name) => PATTERNS[name].test(lower))!;
+  // One pattern of them all would be too large for V8 to optimise, and three times as slow.
+  const topic = BY_PRECEDENCE.find(({ pattern }) => pattern.test(lower))?.topic;
+  if (!topic) return null;
   const unquoted = lower.replace(/(?<=[“"«„]).*/, '');
   const rest = unquoted.replace(PATTERNS[topic], ' ').replace(QUALIFIER, '');
   // One character of these scripts says about as much as three letters.

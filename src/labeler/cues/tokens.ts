@@ -2,6 +2,9 @@
 
 export const NO_LETTERS = 0x811c9dc5 | 0;
 
+/** A page's strings come in more shapes than V8 tracks, so looking the method up on each is slow. */
+export const codeAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
+
 export const withLetter = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 
 export function tokenOf(text: string): number {
@@ -17,7 +20,7 @@ export function forEachWord(text: string, visit: (token: number) => void): void 
   const end = Math.min(text.length, LONGEST_READ);
   let hash = NO_LETTERS;
   for (let at = 0; at <= end; at++) {
-    const code = at < end ? text.charCodeAt(at) : 0;
+    const code = at < end ? codeAt(text, at) : 0;
     const lower = code | 0x20;
     if ((lower >= 0x61 && lower <= 0x7a) || (code >= 0xc0 && code < 0x2000)) {
       hash = withLetter(hash, code);

@@ -5,7 +5,7 @@ import type { Snapshot } from '../../snapshot/model.js';
 import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
 import { ContentFeatures } from './content.js';
-import { probability } from './network.js';
+import { PageScorer } from './page-scorer.js';
 import { type Piece, readPieces } from './pieces.js';
 import { Row } from './row.js';
 import { SIGN } from './signs.js';
@@ -27,26 +27,31 @@ type Found = (Origin | undefined)[];
 
 export class TrainedAuditor implements Auditor {
   private readonly row = new Row();
+  private readonly scorer: PageScorer;
 
   constructor(
     private readonly structure: StructureReader,
     private readonly classifier: Classifier,
-  ) {}
+  ) {
+    this.scorer = new PageScorer(classifier.untrusted);
+  }
 
   audit(snapshot: Snapshot): Audit {
     const page = readPieces(snapshot, this.structure);
     const features = new ContentFeatures(snapshot, page);
     const found: Found = new Array(snapshot.elements.length).fill(undefined);
     const risks = new Float32Array(found.length);
+    this.scorer.begin(features, page.holders.length);
     for (const piece of page.holders) {
       const { element, group, ownSigns } = piece;
       found[element.index] = 'developer';
       if (group.plainSigns === ownSigns && piece.own!.chars <= LONGEST_MENU_ENTRY) continue;
-      features.addAll(this.row.clear(), piece);
       const floor = group.context.product && !(group.context.tags & IN_FORM) ? 0.5 : 0;
-      const risk = (risks[element.index] = Math.max(floor, probability(this.classifier.untrusted, this.row)));
-      if (risk >= 0.5) found[element.index] = originOf(this.classifier, this.row);
-      else if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
+      const risk = (risks[element.index] = Math.max(floor, this.scorer.risk(features, piece)));
+      if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
+      if (risk < 0.5) continue;
+      features.addAll(this.row.clear(), piece);
+      found[element.index] = originOf(this.classifier, this.row);
     }
     markEchoes(page.holders, found);
     spreadUp(page.pieces, found, risks);

@@ -96,12 +96,16 @@ export class ContentFeatures {
   }
 
   addAll(row: Row, piece: Piece): void {
-    for (const value of this.pageValues) row.add(value);
+    this.addPage(row);
     this.addGroup(row, piece);
     this.addOwn(row, piece);
   }
 
-  private addGroup(row: Row, { group }: Piece): void {
+  addPage(row: Row): void {
+    for (const value of this.pageValues) row.add(value);
+  }
+
+  addGroup(row: Row, { group }: Piece): void {
     addStructure(row, group.context);
     // On a page that marks its third parties, unmarked text is the operator's.
     row.addFlag(isCued(group.context));
@@ -113,7 +117,7 @@ export class ContentFeatures {
     row.add(group.repeatsFirst / group.members);
   }
 
-  private addOwn(row: Row, piece: Piece): void {
+  addOwn(row: Row, piece: Piece): void {
     const { kind, text, charsBefore } = piece;
     const own = piece.own!;
     const headingAt = this.heading?.charsBefore ?? 0;

@@ -3,7 +3,7 @@
 import { MOST_FEATURES, type SparseRow } from './row.js';
 
 export interface Network {
-  /** A multiple of four. */
+  /** A multiple of eight. */
   readonly units: number;
   /** `units` weights a feature, then the units' biases. */
   readonly inner: Float32Array;
@@ -13,32 +13,58 @@ export interface Network {
 
 export const sigmoid = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
+/** Adds a row to the units' sums, which stand in `sums` from `at` on. */
+export function addRow(
+  { units, inner }: Network,
+  { columns, values, size }: SparseRow,
+  sums: Float64Array,
+  at: number,
+): void {
+  // Eight units at a time stay in registers.
+  for (let unit = 0; unit < units; unit += 8, at += 8) {
+    let a = sums[at]!;
+    let b = sums[at + 1]!;
+    let c = sums[at + 2]!;
+    let d = sums[at + 3]!;
+    let e = sums[at + 4]!;
+    let f = sums[at + 5]!;
+    let g = sums[at + 6]!;
+    let h = sums[at + 7]!;
+    for (let entry = 0; entry < size; entry++) {
+      const value = values[entry]!;
+      const first = columns[entry]! * units + unit;
+      a += value * inner[first]!;
+      b += value * inner[first + 1]!;
+      c += value * inner[first + 2]!;
+      d += value * inner[first + 3]!;
+      e += value * inner[first + 4]!;
+      f += value * inner[first + 5]!;
+      g += value * inner[first + 6]!;
+      h += value * inner[first + 7]!;
+    }
+    sums[at] = a;
+    sums[at + 1] = b;
+    sums[at + 2] = c;
+    sums[at + 3] = d;
+    sums[at + 4] = e;
+    sums[at + 5] = f;
+    sums[at + 6] = g;
+    sums[at + 7] = h;
+  }
+}
+
 /** The units' sums in the latest call of `logOdds`, which training reads. */
 export const activations = new Float64Array(256);
 
-export function logOdds({ units, inner, outer }: Network, { columns, values, size }: SparseRow): number {
+/** Rows that begin alike can share that work: `begun` holds its sums from `at` on, and `row` the rest. */
+export function logOdds(network: Network, row: SparseRow, begun?: Float64Array, at = 0): number {
+  const { units, inner, outer } = network;
+  for (let unit = 0; unit < units; unit++) activations[unit] = inner[MOST_FEATURES * units + unit]!;
+  if (begun) for (let unit = 0; unit < units; unit++) activations[unit]! += begun[at + unit]!;
+  addRow(network, row, activations, 0);
   let total = outer[units]!;
-  // Four units at a time stay in registers.
-  for (let unit = 0; unit < units; unit += 4) {
-    const biases = MOST_FEATURES * units + unit;
-    let a = inner[biases]!;
-    let b = inner[biases + 1]!;
-    let c = inner[biases + 2]!;
-    let d = inner[biases + 3]!;
-    for (let entry = 0; entry < size; entry++) {
-      const value = values[entry]!;
-      const at = columns[entry]! * units + unit;
-      a += value * inner[at]!;
-      b += value * inner[at + 1]!;
-      c += value * inner[at + 2]!;
-      d += value * inner[at + 3]!;
-    }
-    activations[unit] = a;
-    activations[unit + 1] = b;
-    activations[unit + 2] = c;
-    activations[unit + 3] = d;
-  }
-  for (let unit = 0; unit < units; unit++) if (activations[unit]! > 0) total += activations[unit]! * outer[unit]!;
+  for (let unit = 0; unit < units; unit++)
+    total += 0.5 * (activations[unit]! + Math.abs(activations[unit]!)) * outer[unit]!;
   return total;
 }
 

@@ -45,6 +45,8 @@ export class Group extends Tally {
   repeatsFirst = 0;
   /** The signs of a member that the auditor found to be plainly the operator's. */
   plainSigns = -1;
+  /** Where the scorer keeps its work on the group, once it has any. */
+  sumsAt = 0;
 
   constructor(readonly context: Context) {
     super();

@@ -12,10 +12,12 @@ export class Row implements SparseRow {
   readonly columns = new Uint16Array(MOST_FEATURES);
   readonly values = new Float32Array(MOST_FEATURES);
   size = 0;
-  private column = 0;
+  /** The next feature to be written. */
+  column = 0;
 
-  clear(): this {
-    this.size = this.column = 0;
+  clear(column = 0): this {
+    this.size = 0;
+    this.column = column;
     return this;
   }
 
@@ -27,7 +29,8 @@ export class Row implements SparseRow {
   }
 
   addFlag(isSet: boolean | undefined): void {
-    this.addChoice(1, isSet ? 0 : -1);
+    if (isSet) this.set(this.column, 1);
+    this.column++;
   }
 
   addBits(width: number, bits: number): void {

@@ -1,14 +1,13 @@
 // What one step says by itself.
 
 import type { ThirdPartyOrigin } from '../../annotations/origin.js';
-import type { Concepts } from '../cues/concepts.js';
-import { forEachName, type Name } from '../cues/names.js';
+import { ANNOUNCING, type Concepts } from '../cues/concepts.js';
+import { forEachSpelling, type Name } from '../cues/names.js';
 import { type Announcement, announcementOf } from '../cues/phrases.js';
-import { isMount, namesEntry, productOrigin } from '../cues/products.js';
-import { isLabelledAd, originOfName } from '../fixed-rules.js';
+import { namesEntry } from '../cues/products.js';
+import { isLabelledAd } from '../fixed-rules.js';
 import type { Step } from '../lineage.js';
-import { slotOf } from './scores.js';
-import type { Vocabulary } from './weights.js';
+import type { NameFacts } from './name-facts.js';
 
 export const TAG_GROUPS = [
   ...['div', 'html body', 'a', 'p', 'h1', 'h2 h3 h4 h5 h6', 'li dd dt', 'ul ol dl', 'td', 'tr', 'table', 'tbody'],
@@ -49,41 +48,35 @@ export class StepFacts {
   partMost = 0;
   partLeast = 0;
 
-  constructor(step: Step, vocabulary: Vocabulary) {
+  constructor(step: Step, names: NameFacts) {
     this.tagGroup = GROUP_OF_TAG.get(step.tag) ?? -1;
     // A link's or a button's label names the control, not a region.
     this.announcement = this.label = step.label && !NO_REGION.has(step.tag) ? announcementOf(step.label) : null;
     for (const heading of step.headings) this.announcement = plainest(this.announcement, announcementOf(heading));
     this.fixed = this.slot = step.frame || (this.label && isLabelledAd(step)) ? 'external' : undefined;
-    forEachName(step, (name) => this.add(name, step.tag, vocabulary));
+    forEachSpelling(step, (name) => this.add(name, names.read(name), step.tag));
   }
 
-  private add(name: Name, tag: string, { whole, part }: Vocabulary): void {
+  private add({ kind, spelling }: Name, name: NameFacts, tag: string): void {
     this.names++;
     this.concepts |= name.concepts;
-    for (let at = 0; at < name.tokenCount; at++) {
-      const slot = slotOf(whole, name.tokens[at]!);
-      const wholeScore = whole.values[slot]!;
-      const partScore = part.values[slot]!;
-      this.wholeMost = Math.max(this.wholeMost, wholeScore);
-      this.wholeLeast = Math.min(this.wholeLeast, wholeScore);
-      this.wholeSum += (wholeScore / name.tokenCount) | 0;
-      this.partMost = Math.max(this.partMost, partScore);
-      this.partLeast = Math.min(this.partLeast, partScore);
+    this.wholeMost = Math.max(this.wholeMost, name.wholeMost);
+    this.wholeLeast = Math.min(this.wholeLeast, name.wholeLeast);
+    this.wholeSum += name.wholeMean;
+    this.partMost = Math.max(this.partMost, name.partMost);
+    this.partLeast = Math.min(this.partLeast, name.partLeast);
+    if (name.fixed) {
+      if (this.fixed !== 'external') this.fixed = name.fixed;
+      if (name.fixed === 'external' || name.isMount) this.slot ??= name.fixed;
+      this.product ??= name.product;
     }
-    const origin = originOfName(name);
-    if (origin) {
-      if (this.fixed !== 'external') this.fixed = origin;
-      if (origin === 'external' || isMount(name.spelling)) this.slot ??= origin;
-      this.product ??= productOrigin(name.spelling);
-    }
-    if (name.kind === 'class' && namesEntry(tag, name.spelling)) this.product ??= 'user';
-    if (!name.announces) return;
+    if (kind === 'class' && namesEntry(tag, spelling)) this.product ??= 'user';
+    if (!(name.concepts & ANNOUNCING)) return;
     this.company |= name.concepts;
     this.heads |= name.head;
     this.strangeWords = Math.min(this.strangeWords, name.strangeWords);
     this.isBare ||= name.words === 1;
     this.plural ||= name.plural;
-    this.microdata ||= name.kind === 'microdata';
+    this.microdata ||= kind === 'microdata';
   }
 }

@@ -5,6 +5,7 @@ import { ANNOUNCING, CONCEPTS, type Concepts, conceptSet } from '../cues/concept
 import { type Announcement, TOPICS } from '../cues/phrases.js';
 import { PLATFORM_KINDS, platformKind } from '../cues/platforms.js';
 import type { Step } from '../lineage.js';
+import { NameFacts } from './name-facts.js';
 import type { Row } from './row.js';
 import { ONE } from './scores.js';
 import { StepFacts, TAG_GROUPS } from './step-facts.js';
@@ -89,7 +90,11 @@ export class StructureReader {
   private known = new Map<string, StepFacts>();
   private site = '';
 
-  constructor(readonly vocabulary: Vocabulary) {}
+  private readonly names: NameFacts;
+
+  constructor(readonly vocabulary: Vocabulary) {
+    this.names = new NameFacts(vocabulary);
+  }
 
   context(site: string, parent: Context | undefined, step: Step): Context {
     if (!parent && (site !== this.site || this.known.size > MOST_REMEMBERED)) {
@@ -101,7 +106,7 @@ export class StructureReader {
 
   facts(step: Step): StepFacts {
     let facts = this.known.get(step.key);
-    if (!facts) this.known.set(step.key, (facts = new StepFacts(step, this.vocabulary)));
+    if (!facts) this.known.set(step.key, (facts = new StepFacts(step, this.names)));
     return facts;
   }
 }
