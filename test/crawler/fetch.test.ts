@@ -1,10 +1,7 @@
-import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:https';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { readPage, Views } from '../../src/store/index.js';
-import { answer, crawled, HTML, html, redirect, rowsOf, web } from '../support/web.js';
+import { answer, crawled, HTML, html, redirect, rowsOf, secureWeb, web } from '../support/web.js';
 
 test('a slow drip and a silent server time out, free their sockets and hold up nobody', async () => {
   let closed = 0;
@@ -114,21 +111,15 @@ test('bytes are decoded as a browser does, and stored raw', async () => {
 });
 
 test('an unknown host, a bad certificate and a closed port have their own outcomes', async () => {
-  const pem = execFileSync('openssl', 'req -x509 -newkey rsa:2048 -nodes -keyout - -subj /CN=localhost'.split(' '), {
-    stdio: 'pipe',
-  });
-  let served = 0;
-  const secure = createServer({ key: pem, cert: pem }, (_, response) => response.end(String(++served)));
-  await once(secure.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void secure.close());
+  const secure = await secureWeb();
   const closed = await web();
   closed.server.close();
   const resolver = async () => Promise.reject(Object.assign(new Error('No such name'), { code: 'ENOTFOUND' }));
-  const seeds = [closed.origin, 'http://nowhere.test/', `https://127.0.0.1:${secure.address().port}/`];
+  const seeds = [closed.origin, 'http://nowhere.test/', secure.origin];
   const { rows } = await crawled(seeds, { resolver });
   expect(rows.map(({ outcome }) => outcome)).toEqual(['connection_error', 'dns_error', 'tls_error']);
   expect(rows[2].reason).toContain('SELF_SIGNED');
-  expect(served).toBe(0);
+  expect(secure.requests).toEqual([]);
 });
 
 test('a bare domain is tried over https, then http; a full URL only as given', async () => {

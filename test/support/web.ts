@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crawl } from '../../src/crawler/index.js';
 import { Study, Views } from '../../src/store/index.js';
@@ -18,7 +19,7 @@ export const redirect = (location) => answer(302, { location });
  * A loopback server that is both a site (routes by path) and a proxy for made-up hosts (routes by URL). It connects to
  * nothing. A list of handlers answers in turn. Unlisted pages show their own address; unlisted robots.txt are missing.
  */
-export async function web(routes = {}) {
+export async function web(routes = {}, tls) {
   const requests = [];
   const { server, port, origin } = await loopbackServer((request, response) => {
     const { url, headers } = request;
@@ -26,13 +27,23 @@ export async function web(routes = {}) {
     const route = typeof routes === 'function' ? routes(url) : routes[url];
     const handler = Array.isArray(route) ? (route.length > 1 ? route.shift() : route[0]) : route;
     (handler ?? (url.endsWith('/robots.txt') ? answer(404) : html(`<p>Page ${url}</p>`)))(response, request);
-  });
+  }, tls);
   server.on('connect', ({ url }, socket) => {
     requests.push({ url: `CONNECT ${url}` });
     socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
   });
   const pages = () => requests.filter(({ url }) => !url.endsWith('/robots.txt'));
   return { server, port, origin, requests, pages };
+}
+
+/** The same over https, as 127.0.0.1 and secure.test. Only a command that is run with `trusting` accepts its certificate. */
+export async function secureWeb(routes) {
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(scratch(), name));
+  const request =
+    'req -x509 -newkey rsa:2048 -nodes -subj /CN=secure.test -addext subjectAltName=DNS:secure.test,IP:127.0.0.1';
+  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
+  const site = await web(routes, { key: readFileSync(key), cert: readFileSync(cert) });
+  return { ...site, trusting: { env: { ...process.env, NODE_EXTRA_CA_CERTS: cert } } };
 }
 
 export const rowsOf = (study, sql) => Views.with(study, {}, (views) => views.rows(sql));
