@@ -87,17 +87,34 @@ export function estimateDifference(before: Shares, after: Shares, seed = 1): Dif
 
 /** The share in each resample of the clusters; NaN where its denominator is zero. One seed draws the same clusters. */
 export function bootstrapShares(parts: readonly number[], wholes: readonly number[], seed: number): Float64Array {
+  const times = timesDrawn(parts.length, seed);
+  const denominators = resampledTotals(wholes, times);
+  return resampledTotals(parts, times).map((part, round) => part / denominators[round]!);
+}
+
+// A study's figures all resample the same clusters, so the latest draw is kept.
+let latestDraw = { clusters: 0, seed: 0, times: new Uint8Array() };
+
+/** For each cluster in turn, how often each resample holds it. */
+function timesDrawn(clusters: number, seed: number): Uint8Array {
+  if (latestDraw.clusters === clusters && latestDraw.seed === seed) return latestDraw.times;
   const random = seededRandom(seed);
-  return new Float64Array(RESAMPLES).map(() => {
-    let part = 0;
-    let whole = 0;
-    for (let drawn = 0; drawn < parts.length; drawn++) {
-      const at = (random() * parts.length) | 0;
-      part += parts[at]!;
-      whole += wholes[at]!;
-    }
-    return part / whole;
+  const times = new Uint8Array(clusters * RESAMPLES);
+  for (let round = 0; round < RESAMPLES; round++) {
+    for (let drawn = 0; drawn < clusters; drawn++) times[((random() * clusters) | 0) * RESAMPLES + round]!++;
+  }
+  latestDraw = { clusters, seed, times };
+  return times;
+}
+
+function resampledTotals(counts: readonly number[], times: Uint8Array): Float64Array {
+  const totals = new Float64Array(RESAMPLES);
+  counts.forEach((count, at) => {
+    // Most sites have none of a rare kind of path.
+    if (!count) return;
+    for (let round = 0; round < RESAMPLES; round++) totals[round]! += count * times[at * RESAMPLES + round]!;
   });
+  return totals;
 }
 
 /** The middle 95% of the values that are numbers. */

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { estimateDifference, estimateShare, wilson } from '../../src/analysis/intervals.js';
+import { bootstrapShares, estimateDifference, estimateShare, wilson } from '../../src/analysis/intervals.js';
+import { sum } from '../../src/base/group.js';
 import { seededRandom } from '../../src/base/random.js';
 
 const times = (length, value) => Array(length).fill(value);
@@ -37,7 +38,6 @@ test.each([
 
 test('an interval that took paths as independent would fail that test', () => {
   const random = seededRandom(1);
-  const sum = (values) => values.reduce((a, b) => a + b);
   const covered = shareOfTrials(() => {
     const { parts, wholes } = sites(random, 100, 0.5);
     return holds(wilson(sum(parts) / sum(wholes), sum(wholes)), 0.2);
@@ -85,4 +85,22 @@ test('pairing finds a small change on every site, and rare counts keep their dou
   const never = { parts: times(50, 0), wholes };
   expect(estimateDifference(never, never).high).toBeGreaterThan(0.05);
   expect(estimateDifference(never, { parts: parts.map((part) => part % 2), wholes }).low).toBeGreaterThan(0);
+});
+
+test('shared draws give the shares that drawing anew for each figure gives', () => {
+  for (const [clusters, seed] of [
+    [40, 1],
+    [40, 1],
+    [40, 2],
+    [300, 2],
+  ]) {
+    const wholes = Array.from({ length: clusters }, (_, at) => at % 7);
+    const parts = wholes.map((whole, at) => (at % 3 ? 0 : whole >> 1));
+    const random = seededRandom(seed);
+    const plain = new Float64Array(1000).map(() => {
+      const drawn = wholes.map(() => Math.floor(random() * clusters));
+      return sum(drawn.map((at) => parts[at])) / sum(drawn.map((at) => wholes[at]));
+    });
+    expect(bootstrapShares(parts, wholes, seed)).toEqual(plain);
+  }
 });
