@@ -34,7 +34,7 @@ export async function crawlSeeds(
   signal: AbortSignal,
 ): Promise<Study> {
   const [{ DEFAULT_SEEDS, readSeeds }, { crawl }, { Study }] = await Promise.all([
-    import('../seeds/index.js'),
+    import('../seeds/read.js'),
     import('../crawler/crawl.js'),
     import('../store/study.js'),
   ]);

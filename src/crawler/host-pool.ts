@@ -1,10 +1,12 @@
 // Crawlee schedules the work: each of its requests stands for one host's seeds, and is made only when a slot is free.
 
 import { createRequire } from 'node:module';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { IRequestManager, Request } from '@crawlee/basic';
 import type { Seed } from '../seeds/seed.js';
 
 const LONGEST_TIMER_SECONDS = 2_000_000;
+const HEAD_START_MS = 30;
 
 /** `visit` handles its own errors. Resolves when every host has been visited, or those in hand once `signal` aborts. */
 export async function forEachHost(
@@ -13,7 +15,9 @@ export async function forEachHost(
   signal: AbortSignal,
   visit: (seeds: Seed[]) => Promise<void>,
 ): Promise<void> {
-  // Loaded here, so that the labelling threads start meanwhile.
+  // Crawlee is slow to load, so the hosts that fill its slots are asked first, and answer meanwhile.
+  const begun = hosts.slice(0, concurrency).map(visit);
+  await sleep(HEAD_START_MS);
   const crawlee: typeof import('@crawlee/basic') = createRequire(import.meta.url)('@crawlee/basic');
 
   // By default Crawlee purges and writes a storage folder, and runs `ps` every second to measure its memory.
@@ -46,7 +50,7 @@ export async function forEachHost(
   }
   await new HostCrawler(
     {
-      requestHandler: ({ request }) => visit(hosts[Number(request.uniqueKey)]!),
+      requestHandler: ({ request }) => begun[+request.uniqueKey] ?? visit(hosts[+request.uniqueKey]!),
       requestHandlerTimeoutSecs: LONGEST_TIMER_SECONDS,
       minConcurrency: concurrency,
       maxConcurrency: concurrency,
@@ -56,4 +60,5 @@ export async function forEachHost(
     },
     config,
   ).run();
+  await Promise.all(begun);
 }

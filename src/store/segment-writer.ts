@@ -1,6 +1,7 @@
 // Gathers page records and decides when they become a segment.
 
 import { readdir, rm, stat } from 'node:fs/promises';
+import type { DuckDBConnection } from '@duckdb/node-api';
 import { connect } from './duckdb.js';
 import type { PageRecord } from './page-record.js';
 import { writeSegment } from './segment.js';
@@ -22,7 +23,7 @@ interface Batch {
 }
 
 export class SegmentWriter {
-  private readonly db = connect({ threads: '1' });
+  private db: Promise<DuckDBConnection> | undefined;
   private readonly began = performance.now();
   private batch: Batch | undefined;
   /** Settles when every batch sent so far is on disk. Once it fails, nothing more is written. */
@@ -57,7 +58,7 @@ export class SegmentWriter {
   }
 
   async close(): Promise<void> {
-    await this.flush().finally(async () => (await this.db).closeSync());
+    await this.flush().finally(async () => (await this.db)?.closeSync());
   }
 
   private send(): void {
@@ -75,7 +76,7 @@ export class SegmentWriter {
       commit = () => {
         this.unwritten++;
         this.written = this.written.then(async () => {
-          await writeSegment(this.study, this.run.id, records, await this.db);
+          await writeSegment(this.study, this.run.id, records, await (this.db ??= connect({ threads: '1' })));
           this.unwritten--;
         });
         resolve(this.written);
