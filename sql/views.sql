@@ -6,6 +6,13 @@ CREATE VIEW latest_captures AS
 FROM raw_captures
 QUALIFY row_number() OVER (PARTITION BY page_key, mode ORDER BY outcome = 'ok' DESC, captured_at DESC, segment DESC, page_id) = 1;
 
+-- One labelling a page, of the chosen label run; a whole one where there is one.
+CREATE VIEW labellings AS
+SELECT page_id, arg_min(labelling_id, (degraded, labelling_id)) AS labelling_id, bool_and(degraded) AS degraded
+FROM raw_labellings
+WHERE label_run = getvariable('label_run')
+GROUP BY page_id;
+
 -- Of pages that end at one address, or that have the same content, the first by key is the original.
 CREATE VIEW stored_pages AS
 WITH measurable AS (
@@ -22,31 +29,23 @@ by_content AS (
   FROM measurable JOIN by_address USING (page_id)
   WHERE page_id = by_address.first_at_address
 )
-SELECT latest_captures.*, nullif(original, page_id) AS duplicate_of
+SELECT latest_captures.*, nullif(original, page_id) AS duplicate_of, degraded IS false AS labelled, labelling_id
 FROM latest_captures
+LEFT JOIN labellings USING (page_id)
 LEFT JOIN (by_address JOIN by_content USING (first_at_address)) USING (page_id);
 
 CREATE VIEW pages AS
-SELECT page_id, url, site, outcome, mode, duplicate_of, final_url, reason, status, source, captured_at, rank, category, seed,
-  language, elements, details, run_id
+SELECT page_id, url, site, outcome, mode, duplicate_of, labelled, final_url, reason, status, source,
+  captured_at, rank, category, seed, language, elements, details, run_id
 FROM stored_pages;
-
--- One labelling a page, of the chosen label run; a whole one where there is one.
-CREATE VIEW labellings AS
-SELECT page_id, arg_min(labelling_id, (degraded, labelling_id)) AS labelling_id, bool_and(degraded) AS degraded
-FROM raw_labellings
-WHERE label_run = getvariable('label_run')
-GROUP BY page_id;
 
 CREATE VIEW texts AS
 SELECT page_id, url, position, text, origin, blind_origin, element, site, mode
-FROM pages JOIN labellings USING (page_id) JOIN raw_texts USING (labelling_id);
+FROM stored_pages JOIN raw_texts USING (labelling_id);
 
 -- Pages that can be measured: ok, no duplicate, and wholly labelled.
 CREATE VIEW measured_pages AS
-SELECT pages.*, labelling_id
-FROM pages JOIN labellings USING (page_id)
-WHERE outcome = 'ok' AND duplicate_of IS NULL AND NOT degraded;
+FROM stored_pages WHERE outcome = 'ok' AND duplicate_of IS NULL AND labelled;
 
 -- Those that the statistics count. Static and rendered pages are never pooled.
 CREATE VIEW counted_pages AS

@@ -5,11 +5,11 @@ SELECT
     WHEN mode <> getvariable('mode') THEN 'other_mode'
     WHEN outcome <> 'ok' THEN outcome
     WHEN duplicate_of IS NOT NULL THEN 'duplicate'
-    WHEN degraded IS NOT false THEN 'unlabelled'
+    WHEN NOT labelled THEN 'unlabelled'
     ELSE 'counted'
   END AS fate,
   count(*) AS pages,
   count(*) / sum(count(*)) OVER () AS share
-FROM pages LEFT JOIN labellings USING (page_id)
+FROM pages
 GROUP BY fate
 ORDER BY pages DESC, fate;

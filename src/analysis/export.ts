@@ -13,8 +13,8 @@ import { writeWhole } from './write-whole.js';
 
 // The columns that hold no word of any page. A column that is added later stays out until it is named here.
 const WITHOUT_TEXT = {
-  pages: `page_id, url, site, outcome, mode, duplicate_of, final_url, status, source, captured_at, rank, category, seed,
-    language, elements, run_id`,
+  pages: `page_id, url, site, outcome, mode, duplicate_of, labelled, final_url, status, source, captured_at, rank,
+    category, seed, language, elements, run_id`,
   texts: 'page_id, url, position, origin, blind_origin, element, site, mode',
   paths: 'page_id, url, site, origin, critical, cued, cue_kind, non_link, element, mode',
   page_counts: `page_id, url, site, rank, rank_band, category, language, reading, paths, critical, cued, residual,

@@ -5,6 +5,7 @@ import { clip } from '../base/text.js';
 import { redacted } from '../base/url.js';
 import type { Mode } from '../snapshot/model.js';
 import type { Outcome } from '../store/capture.js';
+import { missingAdvice } from '../store/label-runs.js';
 import type { Run } from '../store/study.js';
 import type { Views } from '../store/views.js';
 import { sqlFile } from './sql-files.js';
@@ -34,7 +35,10 @@ export interface Status extends Totals {
   segments: number;
   /** Parts that `verify` has set aside. */
   damaged: number;
+  /** The views show the first. */
   label_runs: string[];
+  /** How to label the `unlabelled` pages. */
+  to_label: string;
   runs: Run[];
 }
 
@@ -45,12 +49,21 @@ export async function status(views: Views): Promise<Status> {
   for (const { outcome, pages } of by_mode) outcomes[outcome] = (outcomes[outcome] ?? 0) + pages;
   const [totals] = await views.rows<Totals>(`
     SELECT count(*) AS pages, count(*) FILTER (outcome <> 'ok') AS failed, count(duplicate_of) AS duplicates,
-      count(*) FILTER (outcome = 'ok' AND degraded IS NOT false) AS unlabelled, count(details ->> 'deferred_until') AS deferred,
+      count(*) FILTER (outcome = 'ok' AND NOT labelled) AS unlabelled, count(details ->> 'deferred_until') AS deferred,
       count(details ->> 'unsettled') FILTER (outcome = 'ok') AS unsettled
-    FROM pages LEFT JOIN labellings USING (page_id)`);
+    FROM pages`);
   const [segments, damaged] = [study.segments().length, study.list('damaged').length];
   const label_runs = await views.labelRuns();
-  return redacted({ ...totals!, outcomes, by_mode, segments, damaged, label_runs, runs: study.runs() });
+  return redacted({
+    ...totals!,
+    outcomes,
+    by_mode,
+    segments,
+    damaged,
+    label_runs,
+    to_label: missingAdvice(views),
+    runs: study.runs(),
+  });
 }
 
 export function statusText(status: Status): string {
@@ -63,7 +76,7 @@ export function statusText(status: Status): string {
     [status.failed, 'Failed (to try again: `prismata crawl --retry-failed`)'],
     [status.deferred, "Deferred at their host's request (a later crawl takes them up)"],
     [status.unsettled, 'Captured before they settled, so late content may be missing (see `--wait`)'],
-    [status.unlabelled, 'Not labelled (run `prismata label`)'],
+    [status.unlabelled, `Not labelled by ${status.label_runs[0] ?? 'anything'} (${status.to_label})`],
     [status.damaged, 'Damaged parts set aside in damaged/'],
   ];
   const last = status.runs.at(-1);

@@ -9,3 +9,7 @@ export const printable = (text: string): string =>
 
 /** Outside text as it appears in a message: bounded, quoted and inert. */
 export const quoted = (text: string): string => printable(JSON.stringify(clip(text, 200)));
+
+/** For a command that the user is to copy. */
+export const shellWord = (word: string): string =>
+  /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

@@ -41,7 +41,7 @@ export const weightsOption = {
 
 export const viewOptions = {
   ...studyOption,
-  labels: textOption('The label run to use [default: the latest]'),
+  labels: textOption('The label run to use [default: the one that `label` last chose]'),
   mode: { choices: ['static', 'rendered'], describe: 'The pages to count [default: the mode of the latest capture]' },
 } as const;
 

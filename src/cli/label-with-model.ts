@@ -12,6 +12,7 @@ import { type LabelOptions, labelStudyWith, sampleUnlabelled } from '../store/la
 import type { Study } from '../store/study.js';
 import { Views } from '../store/views.js';
 import { printResult, say } from './command.js';
+import { sayLabelRun } from './label-notice.js';
 import { usageText } from './model-options.js';
 import type { Progress } from './progress.js';
 
@@ -46,13 +47,13 @@ export async function labelWithModel(
       if (!(error instanceof ModelStopped && error.reason === 'cap')) throw error;
       throw new UserError(`${error.message} Every answer is kept: run the command again to go on.`, { cause: error });
     })
-    .finally(() => {
+    .finally(async () => {
       progress.finish();
       if (total) say(usageText(client));
+      await sayLabelRun(study);
     });
 
   const { degraded } = await Views.with(study, {}, (views) => labelRun(views, labeler.name));
-  say(`The views now show label run ${labeler.name}; \`prismata label --list\` names the others.`);
   if (degraded) {
     throw new UserError(
       `The model left ${count(degraded)} of the pages unfinished, and no statistic counts those. Run the command again to mend them.`,

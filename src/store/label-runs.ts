@@ -1,6 +1,8 @@
 // The label runs that stand side by side in a study.
 
 import { count, table } from '../base/format.js';
+import { printable, shellWord } from '../base/text.js';
+import { builtinLabeler } from '../labeler/builtin.js';
 import type { Views } from './views.js';
 
 export interface LabelRun {
@@ -16,7 +18,7 @@ export interface LabelRun {
 }
 
 const COUNTS = `
-  WITH ok AS (SELECT page_id FROM pages WHERE outcome = 'ok'),
+  WITH ok AS (SELECT page_id FROM latest_captures WHERE outcome = 'ok'),
   labelled AS (
     SELECT bool_and(degraded) AS failed FROM raw_labellings JOIN ok USING (page_id) WHERE label_run = $run GROUP BY page_id
   )
@@ -31,7 +33,16 @@ export async function labelRun(views: Views, name: string): Promise<LabelRun> {
   return { label_run: name, ...counts!, model, last_used: last?.started_at ?? null };
 }
 
-/** Latest first: the views show the first unless another is asked for. */
+/** How to label the pages that the views' label run lacks. A bare `label` may bring in another labeler, and then this says so. */
+export function missingAdvice({ study, labelRun }: Views): string {
+  const { model, weights } = study.runs().findLast((run) => run.label_run === labelRun)?.settings ?? {};
+  if (!labelRun || labelRun === builtinLabeler().name) return 'run `prismata label`';
+  if (model) return printable(`repeat your \`prismata label --model ${model} …\``);
+  if (weights) return printable(`run \`prismata label --weights ${shellWord(String(weights))}\``);
+  return "`prismata label` labels every page anew, with this version's labeler";
+}
+
+/** The views show the first unless another is asked for. */
 export async function listLabelRuns(views: Views): Promise<LabelRun[]> {
   const runs: LabelRun[] = [];
   for (const name of await views.labelRuns()) runs.push(await labelRun(views, name));

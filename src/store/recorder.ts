@@ -52,7 +52,7 @@ export class Recorder {
   ) {
     this.run = study.beginRun(
       options.command,
-      options.settings ?? {},
+      { ...options.settings, weights: options.weights },
       builtinLabeler(options.weights).name,
       options.versions,
     );

@@ -13,7 +13,7 @@ import type { Study } from './study.js';
 import { TABLE_NAMES, TABLES, WARC_FILE } from './tables.js';
 
 export interface ViewOptions {
-  /** The label run to show. The default is the latest. */
+  /** The label run to show. The default is the one that the user last chose. */
   labels?: string;
   /** The mode that the statistics count. The default is that of the latest `ok` capture. */
   mode?: Mode;
@@ -84,10 +84,16 @@ export class Views {
     }
   }
 
-  /** The label runs that have labelled any page, latest first. */
+  /**
+   * The label runs that have labelled any page, the default first. Those that `label` chose lead, latest first. The rest
+   * follow oldest first, so that adding pages never changes the labeler behind the figures.
+   */
   async labelRuns(): Promise<string[]> {
     const stored = await this.rows<{ label_run: string }>('SELECT DISTINCT label_run FROM raw_labellings ORDER BY ALL');
-    const used = this.study.runs().map((run) => run.label_run);
+    const runs = this.study.runs();
+    const used = [...runs.toReversed(), ...runs.filter(({ command }) => command === 'label')].map(
+      (run) => run.label_run,
+    );
     return stored.map((row) => row.label_run).sort((a, b) => used.lastIndexOf(b) - used.lastIndexOf(a));
   }
 

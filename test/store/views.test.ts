@@ -65,9 +65,14 @@ test('the views show one label run, and never fill its gaps from another', async
 
   await studyOf({ 'https://b.test/': 'Second' }, study);
   const texts = (labels) => Views.with(study, { labels }, (views) => views.rows('SELECT text FROM texts'));
-  expect(await texts('scripted')).toEqual([{ text: 'First' }]);
+  expect(await texts(undefined)).toEqual([{ text: 'First' }]);
   expect(await texts(builtin)).toHaveLength(2);
+  expect(await rowsOf(study, 'SELECT labelled FROM pages ORDER BY url')).toEqual([
+    { labelled: true },
+    { labelled: false },
+  ]);
   expect(await labelStudy(study)).toBe(0);
+  expect(await texts(undefined)).toHaveLength(2);
   await expect(texts('absent')).rejects.toThrow('no label run "absent"');
 });
 

@@ -64,7 +64,7 @@ function tiles(stats: Statistics): Html[] {
 }
 
 export async function reportPage(views: Views, title: string): Promise<string> {
-  await keepViews(views, 'stored_pages', 'labellings', 'page_counts', 'origin_counts');
+  await keepViews(views, 'stored_pages', 'page_counts', 'origin_counts');
   const stats = await statistics(views);
   const anchor = (name: string) => `section-${name.toLowerCase().replace(' ', '-')}`;
   const sections = Object.entries(await sectionsOf(views, stats));

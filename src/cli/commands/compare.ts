@@ -9,7 +9,7 @@ export default command(
       against: textOption('The study to compare with [default: the same]'),
       'against-labels': {
         ...viewOptions.labels,
-        describe: "Its label run [default: another study's latest, or this one's previous]",
+        describe: "Its label run [default: the one that another study shows, or this one's next in `label --list`]",
       },
       'against-mode': { ...viewOptions.mode, describe: "Its pages to count [default: --mode, or that study's latest]" },
       reading: { choices: ['headline', 'self', 'region', 'node'] as const, describe: 'What counts as one instance' },

@@ -1,8 +1,7 @@
 import { relative } from 'node:path';
+import { shellWord } from '../../base/text.js';
 import { command, formatOption, printResult, say, textOption } from '../command.js';
 import { interruptSignal } from '../interrupt.js';
-
-const shellWord = (word: string): string => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
 
 const nextSteps = (study: string, annotations: string): string => `
 Try next:
@@ -21,14 +20,17 @@ export default command(
       ...formatOption,
     }),
   async (args) => {
-    const [{ crawlDemo }, { demoFile }, { Study, Views }, { statistics, statisticsText }] = await Promise.all([
-      import('../../evaluation/demo/crawl-demo.js'),
-      import('../../evaluation/demo/sites.js'),
-      import('../../store/index.js'),
-      import('../../analysis/index.js'),
-    ]);
+    const [{ crawlDemo }, { demoFile }, { Study, Views }, { statistics, statisticsText }, { sayLabelRun }] =
+      await Promise.all([
+        import('../../evaluation/demo/crawl-demo.js'),
+        import('../../evaluation/demo/sites.js'),
+        import('../../store/index.js'),
+        import('../../analysis/index.js'),
+        import('../label-notice.js'),
+      ]);
     const study = Study.openOrCreate(args.study);
     await crawlDemo(study, interruptSignal());
+    await sayLabelRun(study);
     const caveat = 'These figures describe sample sites written for this demo, not the web.';
     const stats = await Views.with(study, {}, statistics);
     printResult(args.format, stats, () => `${statisticsText(stats)}\n\n${caveat}`);

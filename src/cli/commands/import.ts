@@ -53,6 +53,13 @@ export default command(
     const { done, known, others, damaged } = await work.finally(() => progress.finish());
     if (known) say(`Already in the study: ${count(known)}.`);
     if (others) say(`Responses that are no pages (assets, frames, redirects): ${count(others)}.`);
+    if (done) {
+      const [{ sayLabelRun }, { Study }] = await Promise.all([
+        import('../label-notice.js'),
+        import('../../store/study.js'),
+      ]);
+      await sayLabelRun(Study.open(study));
+    }
     if (damaged.length) throw new UserError([...damaged, 'What could be read is in the study.'].join('\n'));
     if (!done && !known) throw new UserError(`Found no page in ${files.join(', ')}.`);
   },

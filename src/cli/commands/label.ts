@@ -52,5 +52,6 @@ export default command(
     const labelled = await labelStudy(study, { weights: args.weights, ...running });
     progress.finish();
     if (!labelled) say('Every page is already labelled.');
+    await (await import('../label-notice.js')).sayLabelRun(study);
   },
 );

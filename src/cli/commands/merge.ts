@@ -1,5 +1,5 @@
 import { count } from '../../base/format.js';
-import { command, formatOption, printResult, say, studyOption } from '../command.js';
+import { command, formatOption, printResult, studyOption } from '../command.js';
 import { interruptSignal } from '../interrupt.js';
 
 export default command(
@@ -10,9 +10,9 @@ export default command(
       .positional('studies', { type: 'string', array: true, demandOption: true, describe: 'The studies to copy from' })
       .options({ ...studyOption, ...formatOption }),
   async (args) => {
-    const [{ listLabelRuns, mergeStudies, Study, Views }, { labelRunsText }] = await Promise.all([
+    const [{ mergeStudies, Study }, { sayLabelRun }] = await Promise.all([
       import('../../store/index.js'),
-      import('../../store/label-runs.js'),
+      import('../label-notice.js'),
     ]);
     const sources = args.studies.map((dir) => Study.open(dir));
     const study = Study.openOrCreate(args.study);
@@ -21,9 +21,6 @@ export default command(
       await mergeStudies(study, sources, interruptSignal()),
       ({ copied, present }) => `Segments copied: ${count(copied)}. Already there: ${count(present)}.`,
     );
-    const runs = await Views.with(study, {}, listLabelRuns);
-    if (runs[0]?.missing) {
-      say(`${labelRunsText(runs)}\nThe statistics leave out the missing pages until \`prismata label\` has run.`);
-    }
+    await sayLabelRun(study);
   },
 );

@@ -11,18 +11,25 @@ export default command(
   async (args) => {
     const signal = interruptSignal();
     const study = await crawlSeeds('run', args, signal);
-    const [{ labelStudy, Views }, { statistics, statisticsText }] = await Promise.all([
-      import('../../store/index.js'),
-      import('../../analysis/index.js'),
-    ]);
-    const progress = new Progress();
-    const onProgress = (done: number, total: number) => progress.update({ done, total });
-    await labelStudy(study, { weights: args.weights, signal, onProgress });
-    progress.finish();
-    printResult(
-      args.format,
-      await Views.with(study, { mode: args.render ? 'rendered' : 'static' }, statistics),
-      statisticsText,
-    );
+    const [{ labelStudy, Views }, { statistics, statisticsText }, { builtinLabeler }, { sayLabelRun }] =
+      await Promise.all([
+        import('../../store/index.js'),
+        import('../../analysis/index.js'),
+        import('../../labeler/builtin.js'),
+        import('../label-notice.js'),
+      ]);
+    const measure = () => Views.with(study, { mode: args.render ? 'rendered' : 'static' }, statistics);
+    let stats = await measure();
+    // The crawl has labelled its own pages. Only --weights may take the place of the study's labeler.
+    const isShown = stats.label_run === builtinLabeler(args.weights).name;
+    if (isShown || !stats.label_run ? stats.left_out.unlabelled : args.weights) {
+      const progress = new Progress();
+      const onProgress = (done: number, total: number) => progress.update({ done, total });
+      await labelStudy(study, { weights: args.weights, signal, onProgress });
+      progress.finish();
+      stats = await measure();
+    }
+    await sayLabelRun(study);
+    printResult(args.format, stats, statisticsText);
   },
 );

@@ -1,6 +1,6 @@
 import { UserError } from '../../base/errors.js';
 import { crawl } from '../../crawler/index.js';
-import { labelStudy, type Study, Views } from '../../store/index.js';
+import { type Study, Views } from '../../store/index.js';
 import { serveDemo } from './server.js';
 
 /** Crawls and labels the sample sites, as `prismata run` would real ones. */
@@ -14,5 +14,4 @@ export async function crawlDemo(study: Study, signal?: AbortSignal): Promise<voi
   const server = await serveDemo();
   const seeds = server.sites.urls.map((url) => ({ url }));
   await crawl(study, seeds, { command: 'demo', proxy: server.proxy, delayMs: 0, signal }).finally(server.close);
-  await labelStudy(study, { signal });
 }
