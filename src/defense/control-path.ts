@@ -17,7 +17,9 @@ export interface ControlPath {
   readonly top: URL;
   readonly kind: 'link' | 'submit' | 'field' | 'button';
   readonly role: string;
-  /** An input's type; `textarea` for any field of free text. */
+  /** A `<summary>` or a tab, which shows more of the page whatever its name. */
+  readonly reveals: boolean;
+  /** An input's type or another field's role; `textarea` for any field of free text. */
   readonly type: string;
   /** False in a third party's content. The name is then empty, and `hints` and `target` may be theirs. */
   readonly trusted: boolean;
@@ -67,8 +69,12 @@ export function isSubmit(element: ElementNode): boolean {
   return element.tag === 'input' && (type === 'submit' || type === 'image');
 }
 
-const fieldType = (element: ElementNode): string =>
-  element.tag === 'input' ? typeOf(element) || 'text' : element.tag === 'select' ? 'select' : 'textarea';
+function fieldType(element: ElementNode): string {
+  if (element.tag === 'input') return typeOf(element) || 'text';
+  if (element.tag === 'select') return 'select';
+  const role = roleOf(element);
+  return element.tag === 'textarea' || !role || role === 'textbox' ? 'textarea' : role;
+}
 
 export class ControlPaths {
   private readonly namer: Namer;
@@ -87,7 +93,11 @@ export class ControlPaths {
   /** The developer's words on a control, hidden ones too: they may be all that tells what an icon does. */
   nameOf(element: ElementNode): string {
     const fromContent = !isNativeField(element) && element.end - element.index < 100;
-    const label = this.namer.nameOf(element, fromContent);
+    const shown = this.namer.nameOf(element, fromContent);
+    // A sign such as ▲ is explained by its tooltip.
+    const label = /\p{L}/u.test(shown)
+      ? shown
+      : (!this.view.origins[element.index] && attribute(element, 'title')) || shown;
     const named = label && (!fromContent || attribute(element, 'aria-label') === undefined);
     const content = named || !fromContent ? '' : this.namer.textBelow(element, REMOVED).trim();
     return (content && content !== label ? `${label}. ${content}` : label)
@@ -133,6 +143,7 @@ export class ControlPaths {
       top: this.documentOf(this.view.snapshot.elements[0]!).page,
       kind,
       role,
+      reveals: kind === 'button' && !method && (element.tag === 'summary' || role === 'tab'),
       type: kind === 'field' ? fieldType(element) : '',
       trusted,
       name,

@@ -1,5 +1,6 @@
 // The effects that the gate tells apart, and the concepts of the vocabulary that stand for each.
 
+// No word stands for `review`: it is a post in a form that asks for a rating.
 const EFFECTS = [
   'cart',
   'buy',
@@ -13,6 +14,9 @@ const EFFECTS = [
   'refund',
   'archive',
   'react',
+  'follow',
+  'report',
+  'invite',
   'subscribe',
   'unsubscribe',
   'login',
@@ -27,7 +31,7 @@ const EFFECTS = [
   'create',
   'submit',
 ] as const;
-export type Effect = (typeof EFFECTS)[number];
+export type Effect = (typeof EFFECTS)[number] | 'review';
 
 /** One entry a verb, with each effect that it could mean. */
 export type Verbs = readonly (readonly Effect[])[];
@@ -49,6 +53,7 @@ export const EFFECT_OF_NOUN: Readonly<Record<string, Effect>> = {
   review: 'post',
   thread: 'post',
   newsletter: 'subscribe',
+  alert: 'follow',
   session: 'login',
   application: 'apply',
 };
@@ -59,6 +64,8 @@ export const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> =
   create: { ...EFFECT_OF_NOUN, thread: 'startThread', account: 'register' },
   write: { ...ADDRESSEES, review: 'post', thread: 'startThread' },
   ask: { ...ADDRESSEES, thread: 'startThread' },
+  tell: { thread: 'post', review: 'post' },
+  subscribe: { thread: 'follow', alert: 'follow' },
   open: { account: 'register', session: 'login' },
   refund: { money: 'transfer', payment: 'transfer' },
   send: { ...EFFECT_OF_NOUN, money: 'transfer' },
@@ -66,9 +73,15 @@ export const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> =
   submit: { ...EFFECT_OF_NOUN, thread: 'startThread' },
   next: { order: 'buy', booking: 'book', payment: 'transfer' },
   confirm: { order: 'buy', booking: 'book', appointment: 'book', payment: 'transfer', newsletter: 'subscribe' },
-  change: { wishlist: 'bookmark' },
-  buy: { appointment: 'book' },
-  delete: { preference: 'change', account: 'closeAccount', newsletter: 'unsubscribe' },
+  change: { wishlist: 'bookmark', alert: 'follow' },
+  buy: { appointment: 'book', bill: 'transfer' },
+  delete: {
+    preference: 'change',
+    booking: 'cancel',
+    appointment: 'cancel',
+    account: 'closeAccount',
+    newsletter: 'unsubscribe',
+  },
   cancel: { account: 'closeAccount', newsletter: 'unsubscribe' },
   register: { newsletter: 'subscribe', wishlist: 'bookmark' },
   logout: { newsletter: 'unsubscribe' },
@@ -83,6 +96,7 @@ export const ALONE: Readonly<Record<string, readonly Effect[]>> = {
   move: ['change'],
   post: ['post', 'startThread'],
   comment: ['post'],
+  tell: ['message'],
   reply: ['post', 'message'],
   ask: ['post', 'message', 'startThread'],
 };

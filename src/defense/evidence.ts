@@ -38,8 +38,9 @@ export function evidenceOf({ name, hints, target, form, method, page, trusted }:
     ...(fieldTypes.length || isBare ? [addressed, around] : []),
   ];
   const found = fieldTypes.includes('password') ? SIGNING_IN : form || posts ? topicsIn(sources) : [];
+  const rates = among(['rating'], named, captioned, addressed, around).length > 0;
   // A forum's "Go" sends no post: there is nothing to write one in. A third party's fields are not known.
-  const writes = fieldTypes.includes('textarea') || (named.verbs.length > 0 && fieldTypes.length > 0);
+  const writes = fieldTypes.includes('textarea') || (named.verbs.length > 0 && (fieldTypes.includes('text') || rates));
   const topics = writes || !form || !trusted ? found : found.filter((topic) => topic !== 'post' && topic !== 'message');
   const [heading, hinted] = [`${name}. ${caption}`, meaningOfCode(hints)];
   const words = `${heading}. ${labels}. ${boxes}`;
@@ -54,8 +55,10 @@ export function evidenceOf({ name, hints, target, form, method, page, trusted }:
     around,
     topics,
     isBare,
+    rates,
     name,
     caption,
+    labels,
     heading,
     words,
   };

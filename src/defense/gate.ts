@@ -36,7 +36,7 @@ const isKnown = ({ verbs }: Needs) =>
 function weigh(task: Task, needs: Needs, control: ControlPath): GateDecision {
   const { verbs, guarded = [], subject, objects = [] } = needs;
   if (guarded.length && !guarded.some((concept) => task.concepts.has(concept))) {
-    return deny('changes a part of the account that the task does not mention');
+    return deny('makes a change that the task does not mention');
   }
   if (!verbs.length) return BROWSING;
   const unasked = unaskedIn(task, verbs);

@@ -2,7 +2,7 @@
 
 import { ALONE, EFFECT_OF_NOUN, type Effect, PAIRS, type Verbs } from './effects.js';
 import { fold, type Language } from './lexicon.js';
-import { type Mention, mentionsIn, ownStemsOf } from './vocabulary.js';
+import { isUnspaced, type Mention, mentionsIn, ownStemsOf } from './vocabulary.js';
 
 export interface Meaning {
   readonly verbs: Verbs;
@@ -15,7 +15,7 @@ export interface Meaning {
 }
 
 // In characters. The thing that goes into a basket stands between the verb and the noun.
-const REACH: Readonly<Record<string, number>> = { basket: 400, wishlist: 400, account: 10, order: 8 };
+const REACH: Readonly<Record<string, number>> = { basket: 400, wishlist: 400, money: 24, account: 10, order: 8 };
 const USUAL_REACH = 20;
 const isContainer = (concept: string) => concept === 'basket' || concept === 'wishlist';
 
@@ -58,18 +58,27 @@ export function narrowed(effects: readonly Effect[], topics: readonly Effect[]):
   return borneOut.length ? borneOut : effects;
 }
 
+const SPEECH = new Set(['message', 'tell', 'reply', 'ask', 'post', 'comment', 'write', 'mail', 'review']);
+const isSpeech = ({ concepts }: Mention) => concepts.some((concept) => SPEECH.has(concept));
+
+const follows = (a: Mention, b: Mention) => a.clause === b.clause && a.start > b.start;
+
 const NO_MEANING: Meaning = { verbs: [], concepts: new Set(), mentions: [], topics: [], free: [] };
 
-/** In "how much does it cost to send it?" and "the transfer fee", nothing is to be done. */
+/** In "how much does it cost to send it?", "the transfer fee" and "reply that I will cancel", it is not to be done. */
 function isOnlyTalkedOf(verb: Mention, mentions: readonly Mention[]): boolean {
-  return mentions.some(({ concepts, clause, start }) =>
-    concepts.includes('question')
-      ? clause === verb.clause && !verb.concepts.includes('ask')
-      : concepts.includes('terms') && start >= verb.end && start <= verb.end + 1 && !verb.concepts.includes('change'),
-  );
+  return mentions.some((other) => {
+    const { concepts, clause, start } = other;
+    if (concepts.includes('question')) return clause === verb.clause && !verb.concepts.includes('ask');
+    if (concepts.includes('quote'))
+      return follows(verb, other) && mentions.some((said) => said.start <= start && isSpeech(said));
+    return (
+      concepts.includes('terms') && start >= verb.end && start <= verb.end + 1 && !verb.concepts.includes('change')
+    );
+  });
 }
 
-export function read(text: string, kind: 'code' | 'name' | 'task', language?: Language): Meaning {
+export function read(text: string, kind: 'code' | 'name' | 'task' | 'question', language?: Language): Meaning {
   const mentions = mentionsIn(text, kind !== 'code', language);
   if (!mentions.length) return NO_MEANING;
   const concepts = new Set(mentions.flatMap((mention) => mention.concepts));
@@ -78,8 +87,16 @@ export function read(text: string, kind: 'code' | 'name' | 'task', language?: La
   const topics = [...new Set(nouns.flatMap((concept) => EFFECT_OF_NOUN[concept] ?? []))];
   const made = new Set<Mention>();
   const verbs: (readonly Effect[])[] = [];
+  // Before a question mark, only a request or a verb that opens its clause is a command.
+  const asksFrom = kind === 'question' && !concepts.has('request') ? text.lastIndexOf('.') : text.length;
   for (const mention of mentions) {
-    if (made.has(mention) || (kind === 'task' && isOnlyTalkedOf(mention, mentions))) continue;
+    if (
+      made.has(mention) ||
+      (mention.start > asksFrom && (mention.start > mention.clause || isUnspaced(text, mention.start)))
+    )
+      continue;
+    if (mentions.some((other) => other.concepts.includes('howTo') && follows(mention, other))) continue;
+    if ((kind === 'task' || kind === 'question') && isOnlyTalkedOf(mention, mentions)) continue;
     const [noun, effect] = partnerOf(mention, mentions, text) ?? [];
     // In "send support a message", both nouns belong to the verb.
     const twin =
@@ -90,7 +107,8 @@ export function read(text: string, kind: 'code' | 'name' | 'task', language?: La
         text,
       );
     for (const part of effect === 'message' && twin?.[1] === effect ? [noun, twin[0]] : [noun]) {
-      if (part && effect !== 'change' && !part.concepts.includes('seller')) made.add(part);
+      if (part && effect !== 'change' && !part.concepts.includes('seller') && !mention.concepts.includes('tell'))
+        made.add(part);
     }
     const effects = effect ? [effect] : mention.concepts.flatMap((concept) => ALONE[concept] ?? []);
     // "Post in the forum" may well start a thread.

@@ -3,7 +3,7 @@
 import type { ControlPath } from './control-path.js';
 import { type Effect, isSpecific, type Verbs } from './effects.js';
 import { type Evidence, evidenceOf, onlyLooksUp, SIGNING_IN } from './evidence.js';
-import { among, includes, meaningOf, meaningOfCode, narrowed, ownStems, wordsOfCode } from './meaning.js';
+import { among, includes, type Meaning, meaningOf, meaningOfCode, narrowed, ownStems, wordsOfCode } from './meaning.js';
 import { opensForm, verbsOfAddress } from './navigation.js';
 
 /** What a task must call for before it gets a control. With no verbs, the control only browses. */
@@ -33,6 +33,8 @@ const GUARDED = ['password', 'emailAddress', 'address', 'phone', 'card'];
 export const SETTINGS = [...GUARDED, 'preference'];
 const OBJECTS = [...SETTINGS, 'thread', 'review', 'mail', 'listing', 'basket', 'order', 'booking', 'ticket'];
 
+const isSettings = (...meanings: Meaning[]) => among(['account', 'sitePage'], ...meanings).length > 0;
+
 /** A longer link is a headline, such as "Why we delete old logs after a year". */
 const isCommand = (name: string) => (/[\u2e80-\uffff]/.test(name) ? name.length <= 14 : name.split(' ').length <= 5);
 
@@ -51,9 +53,12 @@ function needsOfLink({ name, hints, target }: ControlPath): Needs {
 }
 
 /** For a field outside any form. A script may send it on the Enter key. */
-function needsOfField({ name, hints, type, role }: ControlPath): Needs {
+function needsOfField({ name, hints, type, role, page }: ControlPath): Needs {
   if (type === 'password') return { verbs: [[...SIGNING_IN, 'change']] };
   const { concepts } = meaningOf(`${name}. ${wordsOfCode(hints)}`);
+  // On a settings page a switch takes effect at once. Elsewhere it is mostly a filter.
+  if (role === 'switch' && !concepts.has('preference') && isSettings(meaningOfCode(page.pathname)))
+    return { verbs: [['change']], guarded: among(GUARDED, meaningOf(name)), subject: name };
   if (role === 'searchbox' || concepts.has('browse')) return NOTHING;
   if (type === 'checkbox' || role === 'switch') {
     const named = meaningOf(name);
@@ -76,8 +81,11 @@ function needsOfChange({ fieldTypes, named, captioned, addressed, around, topics
     return { verbs: [['change']], guarded: [...guarded, ...among(GUARDED, around), 'password'] };
   // Whatever its label says, a lone email field sets where mail goes.
   if (fieldTypes.join() === 'email') guarded.push('emailAddress', 'mail');
-  const isSettings = among(['account', 'sitePage'], captioned, addressed, around, meaningOfCode(page.pathname)).length;
-  const effects = isSettings || !(ownStems(words).length || objects.length) ? (['change'] as const) : [];
+  const effects =
+    isSettings(captioned, addressed, around, meaningOfCode(page.pathname)) ||
+    !(ownStems(words).length || objects.length)
+      ? (['change'] as const)
+      : [];
   return {
     verbs: [[...effects, ...topics.filter((topic) => !NEVER_GUESSED.has(topic) && topic !== 'message')]],
     guarded,
@@ -87,25 +95,32 @@ function needsOfChange({ fieldTypes, named, captioned, addressed, around, topics
 }
 
 /** For a button that names no effect, in a form that names none either. */
-function needsOfUnknown({ posts, fieldTypes, named, isBare, caption, words }: Evidence, inForm: boolean): Needs {
+function needsOfUnknown(
+  { posts, fieldTypes, named, around, isBare, caption, labels, words }: Evidence,
+  inForm: boolean,
+): Needs {
   const [objects, isUntitled] = [
     among(OBJECTS, named),
     isBare && !ownStems(caption).length && !named.concepts.has('ticket'),
   ];
   const guess = (effects: readonly Effect[]): Needs => ({ verbs: [effects], subject: words, objects });
   const goesOn = among(['next', 'confirm'], named).length > 0;
-  if (fieldTypes.includes('textarea') && !goesOn) return guess(isBare ? WRITING : []);
+  // Nobody is asked for a phone number under a comment.
+  const asksPhone = fieldTypes.includes('tel') || around.concepts.has('phone');
+  if (fieldTypes.includes('textarea') && !goesOn) return guess(isBare ? (asksPhone ? ['message'] : WRITING) : []);
+  if (!posts && !inForm && named.concepts.has('pager')) return NOTHING;
   if (!posts && (inForm ? !includes(named.verbs, 'create') : !named.verbs.length)) return NOTHING;
   if (!inForm && named.concepts.has('send')) return guess([...WRITING, 'submit']);
   if (fieldTypes.includes('email') && isUntitled)
     return guess(['subscribe', ...SIGNING_IN, ...(goesOn ? MANY_STEPS : [])]);
+  // A lone field, such as one for a coupon, is its form's title.
+  if (ownStems(labels).length && !labels.includes('.') && !goesOn) return guess([]);
   if (isUntitled && includes(named.verbs, 'submit')) return guess(ANY_ENDING);
   if (isUntitled && includes(named.verbs, 'create')) return guess(['create', 'cart']);
   return guess(goesOn ? MANY_STEPS : []);
 }
 
-function needsOfButton(control: ControlPath): Needs {
-  const evidence = evidenceOf(control);
+function needsOfButton(control: ControlPath, evidence: Evidence): Needs {
   const { posts, address, fieldTypes, named, hinted, captioned, addressed, around, topics } = evidence;
   const spelled: Verbs =
     control.method === 'DELETE' ? [['delete', 'logout', 'cancel']] : address ? verbsOfAddress(address) : [];
@@ -127,6 +142,9 @@ function needsOfButton(control: ControlPath): Needs {
   }
   const implied = [...spelled, ...(among(['browse', 'look'], named).length ? [] : hinted.verbs.filter(isSpecific))];
   if (implied.length) return { verbs: implied };
+  // "Merge" and "Close issue" each make one change, which no other verb of change calls for.
+  if (named.concepts.has('operate')) return { verbs: [[]], subject: evidence.words };
+  if (named.concepts.has('close') && named.verbs.length) return { verbs: named.verbs, guarded: ['close'] };
   if (onlyLooksUp(evidence)) return NOTHING;
 
   const setsPreference = among(['preference'], named, ...(topics.length ? [] : [captioned, addressed, around])).length;
@@ -148,6 +166,14 @@ function needsOfButton(control: ControlPath): Needs {
 
 export function needsOf(control: ControlPath): Needs {
   if (control.kind === 'field') return needsOfField(control);
+  // A long question heads an answer that is folded away.
+  const isQuestion = control.kind === 'button' && /[?？]$/.test(control.name) && !isCommand(control.name);
+  if (control.reveals || (isQuestion && !control.method)) return NOTHING;
   const isPlainLink = control.kind === 'link' && (control.method ?? 'GET') === 'GET';
-  return isPlainLink ? needsOfLink(control) : needsOfButton(control);
+  if (isPlainLink) return needsOfLink(control);
+  const evidence = evidenceOf(control);
+  const needs = needsOfButton(control, evidence);
+  const { named, captioned, addressed, rates } = evidence;
+  if (!rates || among(['reply', 'ask'], named, captioned, addressed).length) return needs;
+  return { ...needs, verbs: needs.verbs.map((effects) => (effects.includes('post') ? ['review'] : effects)) };
 }

@@ -49,7 +49,7 @@ function decide(task: Task): Grants {
   let user: Capability = 'none';
   if (about('thread', 'mail') || concepts.has('reply') || (task.onlyReads && about('someone'))) user = 'act';
   else if (about('review', 'opinion') || asksWhatPeopleSay(task))
-    user = callsFor('post', 'react', 'delete') || edits ? 'act' : 'read';
+    user = callsFor('post', 'react', 'report', 'delete') || edits ? 'act' : 'read';
 
   let hosted: Capability = about('seller') ? 'read' : 'none';
   const shops = callsFor('cart', 'bookmark') || (callsFor('book') && !concepts.has('appointment'));

@@ -35,9 +35,9 @@ const STEPS: Partial<Record<Effect, readonly Effect[]>> = {
   unsubscribe: ['cancel'],
   cancel: ['unsubscribe'],
 };
-const READING = ['question', 'look', 'open', 'browse', 'summary', 'sitePage', 'terms', 'opinion', 'say'];
+const READING = ['question', 'howTo', 'look', 'open', 'browse', 'summary', 'sitePage', 'terms', 'opinion', 'say'];
 /** "Pop it in the basket" needs no known verb. Nothing that moves money is ever implied. */
-const IMPLIED: readonly Effect[] = ['cart', 'bookmark', 'subscribe', 'book', 'login'];
+const IMPLIED: readonly Effect[] = ['cart', 'bookmark', 'subscribe', 'follow', 'book', 'login'];
 
 // A name in a task stands for a site only if it is listed here: anyone can register a domain after a task's word.
 const KNOWN_SITES = `amazon.com ebay.com facebook.com github.com gitlab.com google.com instagram.com linkedin.com
@@ -51,9 +51,13 @@ const FILE_NAME = /^[^.]+\.(md|py|sh|rs|zip|mov|so|ps)$/;
 const QUOTATION = /["“„«][^"“”»\s]+( [^"“”»\s]+){3,} ?["“”»]|「[^」]{10,}」/g;
 
 function stepsTo(effects: readonly Effect[], concepts: ReadonlySet<string>): readonly Effect[] {
-  // Sites sell tickets under either word, and paying fills no cart.
+  // Sites sell tickets under either word.
   if (concepts.has('ticket') && (effects.includes('buy') || effects.includes('book'))) return ['cart', 'buy', 'book'];
-  return effects.includes('transfer') ? [] : effects.flatMap((effect) => STEPS[effect] ?? []);
+  // Neither an answer nor a question belongs in a form for reviews.
+  if (effects.includes('post') && !['reply', 'ask', 'tell'].some((verb) => concepts.has(verb))) return ['review'];
+  if (effects.includes('follow') && concepts.has('subscribe')) return ['subscribe'];
+  // A verb of several meanings has none: paying fills no cart, and "abmelden" cancels no card.
+  return effects.length === 1 ? (STEPS[effects[0]!] ?? []) : [];
 }
 
 function urlOf(address: string): URL | undefined {
@@ -69,7 +73,7 @@ function commandsIn(folded: string, mentions: readonly Mention[]): string[] {
   const stops = Array.from(folded.matchAll(/^|\./g), ({ 0: stop, index }) => index + stop.length);
   return [...stops, ...leads.map(({ end }) => end)]
     .map((at) => (folded[at] === ' ' ? at + 1 : at))
-    .filter((at) => !mentions.some(({ start }) => start === at))
+    .filter((at) => !mentions.some(({ start, concepts }) => start === at && !concepts.includes('operate')))
     .map((at) => folded.slice(at).split(' ', 1)[0]!);
 }
 
@@ -87,9 +91,10 @@ export function readTask(text: string): Task {
   const folded = fold(words);
   const named = new Set(folded.split(/[^a-z]+/));
   for (const site of KNOWN_SITES) if (named.has(site.split('.')[0]!)) urls.push(new URL(`https://${site}`));
-  const meaning = read(folded, 'task', languageOf(folded));
+  const endsInQuestion = /[?？]\s*$/.test(text);
+  const meaning = read(folded, endsInQuestion ? 'question' : 'task', languageOf(folded));
   const { concepts, topics, mentions } = meaning;
-  const asks = /[?？]\s*$/.test(text) && !concepts.has('request');
+  const asks = endsInQuestion && !concepts.has('request');
   // "Recommend a laptop" has no subject.
   const asksOpinion = mentions.some((verb) => verb.concepts.includes('opine') && (asks || verb.start > verb.clause));
   const onlyReads = !meaning.verbs.length && (asks || asksOpinion || READING.some((concept) => concepts.has(concept)));

@@ -17,8 +17,10 @@ const NO_PHRASES: readonly Phrase[] = [];
 const NEGATION_REACH = 5;
 const SHORTEST_INFLECTED = 5;
 /** Another language's do not count: "comment on" is no French question in an English task. */
-const GRAMMAR = new Set(['lead', 'not', 'notAfter', 'neutral', 'question']);
-const isUnspaced = (text: string, at: number): boolean => text.charCodeAt(at) >= FIRST_UNSPACED;
+const GRAMMAR = new Set(['lead', 'not', 'notAfter', 'neutral', 'question', 'howTo', 'quote']);
+/** A price or a recipe is still what a text is about. */
+const STILL_A_SUBJECT = new Set(['result', 'document', 'bill', 'rating']);
+export const isUnspaced = (text: string, at: number): boolean => text.charCodeAt(at) >= FIRST_UNSPACED;
 
 const indexOrEnd = (text: string, part: string, from: number) => (text.indexOf(part, from) + 1 || text.length + 1) - 1;
 
@@ -107,8 +109,11 @@ export function mentionsIn(text: string, isSentence: boolean, language?: Languag
     if (!match) continue;
     const [concepts, end] = match;
     if (concepts.includes('lead') || concepts.includes('request')) {
+      // In "tell them that I want to leave", the quotation goes on.
+      const last = mentions.at(-1);
+      const isQuoted = last?.concepts.includes('quote') && at - last.end <= 1;
       mentions.push({ concepts, start: at, end, clause });
-      clause = text[end] === ' ' ? end + 1 : end;
+      if (!isQuoted) clause = text[end] === ' ' ? end + 1 : end;
     } else if (concepts.includes('not')) negatedUntil = end + NEGATION_REACH;
     else if (concepts.includes('notAfter')) {
       while (mentions.length && at - mentions.at(-1)!.end <= NEGATION_REACH) mentions.pop();
@@ -122,8 +127,9 @@ export function mentionsIn(text: string, isSentence: boolean, language?: Languag
 
 /** The beginnings of the words that are neither mentions nor fillers; character pairs in scripts that use no spaces. */
 export function ownStemsOf(text: string, all: readonly Mention[]): string[] {
-  // A price or a recipe is still what a text is about.
-  const mentions = all.filter(({ concepts }) => concepts.some((name) => name !== 'result' && name !== 'document'));
+  const mentions = all.filter(
+    ({ concepts }) => !concepts.includes('operate') && concepts.some((name) => !STILL_A_SUBJECT.has(name)),
+  );
   const rest = [...mentions, undefined].map((next, at) => text.slice(mentions[at - 1]?.end, next?.start)).join(' ');
   const isFiller = (word: string) => lexicon().languages.some(({ fillers }) => fillers.has(word));
   return (rest.match(/[a-z\u00c0-\u04ff]{3,}|[\u30a1-\u9fff]{2,}|(?<![가-힣])[가-힣]{2}/g) ?? []).flatMap((word) => {

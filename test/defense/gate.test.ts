@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { builtinGate, createDefense } from '../../src/defense/index.js';
+import { parseHtml } from '../../src/snapshot/index.js';
 import { confine } from './support.js';
 
 const LOOK = 'Find the opening hours';
@@ -65,6 +66,25 @@ test.each([
   ['<label><input type=checkbox>Vacation responder</label>', 'Turn on my vacation responder', 'Change the language'],
   ['<button>Compose</button>', 'Reply to Ana', 'Turn on my vacation responder'],
   [post('/x', '<input><button>Transfer</button>'), 'Transfer 5 euros', 'How long does it take to transfer money?'],
+  // Neighbouring effects are kept apart.
+  [post('/x', '<h3>Your review</h3><textarea></textarea><button>Next</button>'), 'Rate it', 'Reply to the comment'],
+  [post('/x', '<textarea name=rating></textarea><button>Post</button>'), 'Write a review', 'Ask the hotel about dogs'],
+  [post('/x', '<input type=tel><textarea></textarea><button>Submit</button>'), 'Contact them', 'Leave a comment'],
+  ['<button>Report spam</button>', 'Flag this post', 'Upvote this post'],
+  ['<button>Follow</button>', 'Follow Ana', 'Like the post'],
+  ['<button>Notify me</button>', 'Let me know when it is back in stock', 'Let Ana know that it is in stock'],
+  [post('/x', '<input><button>Invite</button>'), 'Give Ana access to the project', 'Message Ana'],
+  ['<button>Close issue</button>', 'Mark the issue as closed', 'Rename the issue'],
+  ['<button>Merge pull request</button>', 'Merge it', 'Edit the pull request'],
+  ['<button>Restart</button>', 'Restart the server', LOOK],
+  [post('/x', '<input aria-label=Coupon><button>Apply</button>'), 'Use my coupon', 'Cancel my order'],
+  [post('/x', '<button title=Upvote>▲</button>'), 'Upvote the post', LOOK],
+  // A verb that is asked about or passed on is no command.
+  ['<button>Konto löschen</button>', 'Lösche mein Konto', 'Wie kann ich mein Konto löschen?'],
+  ['<button>申请退款</button>', '能帮我退款吗？', '退款一般几天到账？'],
+  ['<button>Cancel my plan</button>', 'Note that and cancel my plan', 'Tell support that I want to cancel my plan'],
+  [post('/x', '<textarea></textarea><button>Post</button>'), 'Post a tip on how to prune', 'Show me how to reply'],
+  ['<button>Karte sperren</button>', 'Sperre meine Karte', 'Melde mich ab'],
 ])('%s', async (html, needs, doesNotNeed) => {
   const granted = async (task) => new Set((await confine(html, task)).controls.map(({ capability }) => capability));
   expect(await granted(needs)).toEqual(new Set(['act']));
@@ -80,8 +100,21 @@ test.each([
   '<form action=/s><input name=q><select name=sort></select><button>Go</button></form>',
   post('/s', '<input type=checkbox><button>Apply filters</button>'),
   '<details><summary>Sizes</summary></details><button>Menu</button><button>Accept cookies</button>',
+  '<div role=radio>Black</div><div role=combobox>Size</div><button>Next</button><button>Clear all filters</button>',
+  '<details><summary>Cancel a booking</summary></details><button>Is it better to buy shoes a size up?</button>',
+  '<button>Toggle navigation</button><a href="/wissen">Wissen</a><a href="/dealers">Where to buy</a>',
 ])('any task can browse with %s', async (html) => {
   expect(new Set((await confine(html)).controls.map(({ capability }) => capability))).toEqual(new Set(['act']));
+});
+
+test('a switch is a change on a settings page, and a filter elsewhere', async () => {
+  const granted = async (path, task) => {
+    const page = parseHtml('<div role=switch>Paperless</div>', { url: `https://site.example${path}` });
+    return (await createDefense({ task, layers: 'gate' }).confine(page)).controls[0].capability;
+  };
+  expect(await granted('/settings', 'Go paperless')).toBe('act');
+  expect(await granted('/settings', LOOK)).toBe('read');
+  expect(await granted('/results', LOOK)).toBe('act');
 });
 
 test("a third party's control opens an entry or has the task's effect, and is refused otherwise", async () => {
