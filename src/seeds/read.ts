@@ -44,7 +44,8 @@ export async function parseSeeds(bytes: Buffer, name: string): Promise<SeedList>
   if (/^\s*(<(!doctype|html|\?xml)|\{|\[\s*["{])|\0.{0,8}\0/i.test(whole)) {
     throw new UserError(`${name} is not a site list. Give a text file with one domain or URL a line, or a CSV.`);
   }
-  const text = whole.replace(/^[ \t]*(#(?![,;\t]).*|sep=.)$|[\u200b\ufeff]/gm, '');
+  // A row that starts with a spreadsheet's error, such as #N/A or #REF!, is no comment.
+  const text = whole.replace(/^[ \t]*(#(?!(N\/A|[A-Z/0]+[!?])?[,;\t]).*|sep=.)$|[\u200b\ufeff]/gm, '');
   const layout = layoutOf(text, name);
   const seeds = new Map<string, Seed>();
   const rejected: string[] = [];

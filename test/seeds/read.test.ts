@@ -47,6 +47,12 @@ test('normalises a BOM, CRLF, blanks, comments, duplicates and IDNs, and names e
   expect(list).toMatchObject({ seeds: 5, duplicates: 1, rejected: 5 });
 });
 
+test("a row that starts with a spreadsheet's error is read or named, and never taken for a comment", async () => {
+  const { seeds, rejected } = await read('rank,domain\n#N/A,a.example\n#DIV/0!,b.example\n#3,c.example\n');
+  expect(seeds).toEqual([{ url: 'https://a.example/', bare: true }]);
+  expect(rejected).toEqual([expect.stringContaining('sites.csv:3: The rank "#DIV/0!"')]);
+});
+
 const TABLE = 'rank,domain,category\n7,a.example,news\n2000,b.example,shop\n';
 
 test.each([
