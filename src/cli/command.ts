@@ -13,6 +13,14 @@ export function command<Options>(
   return { command: usage, describe, builder, handler } as unknown as CommandModule;
 }
 
+/** yargs makes a list of any option that is given twice. `declared` is its table of the command's options. */
+export function refuseRepeats(args: Record<string, unknown>, declared: object): true {
+  const { key, array } = declared as { key: object; array: string[] };
+  const repeated = Object.keys(key).find((name) => Array.isArray(args[name]) && !array.includes(name));
+  if (repeated) throw new UserError(`--${repeated} is given more than once. Keep one.`);
+  return true;
+}
+
 export const textOption = (describe: string) => ({ type: 'string', requiresArg: true, describe }) as const;
 
 export const requiredOption = (describe: string) => ({ ...textOption(describe), demandOption: true }) as const;

@@ -3,7 +3,7 @@ import yargs from 'yargs';
 import { messageOf, UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
-import { say } from './command.js';
+import { refuseRepeats, say } from './command.js';
 import annotate from './commands/annotate.js';
 import attack from './commands/attack.js';
 import compare from './commands/compare.js';
@@ -66,6 +66,7 @@ try {
     .demandCommand(1, 'Name a command.')
     .recommendCommands()
     .strict()
+    .check(refuseRepeats)
     .fail((message, error) => {
       throw error && error.name !== 'YError' ? error : new UserError(`${message}\nSee \`prismata --help\`.`);
     })

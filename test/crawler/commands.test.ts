@@ -58,6 +58,14 @@ test('a list with nothing to crawl is an error and makes no study', async () => 
   expect(existsSync(study)).toBe(false);
 });
 
+test('an option that is given twice is named, and nothing is fetched', async () => {
+  const site = await web();
+  const { args } = job(site, hosts(1));
+  const stderr = 'prismata: --study is given more than once. Keep one.\n';
+  expect(await prismata([...args, '--study', scratch()])).toMatchObject({ status: 1, stderr });
+  expect(site.requests).toEqual([]);
+});
+
 test('status shows failures, which are fetched again only on request', async () => {
   const site = await web({ 'http://site1.test/': [answer(404), thread('mended')] });
   const { study, args } = job(site, hosts(2));
