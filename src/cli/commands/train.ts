@@ -1,6 +1,16 @@
-import { writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { writeWhole } from '../../analysis/write-whole.js';
 import { count, percent, table } from '../../base/format.js';
-import { command, formatOption, printResult, say, viewOptions, withViews } from '../command.js';
+import {
+  command,
+  formatOption,
+  numberOption,
+  printResult,
+  requiredOption,
+  say,
+  viewOptions,
+  withViews,
+} from '../command.js';
 
 export default command(
   'train <annotations..>',
@@ -15,18 +25,8 @@ export default command(
       })
       .options({
         ...viewOptions,
-        out: {
-          type: 'string',
-          demandOption: true,
-          requiresArg: true,
-          describe: 'The weights file to write, for --weights',
-        },
-        seed: {
-          type: 'number',
-          default: 1,
-          requiresArg: true,
-          describe: 'The same seed and pages give the same weights',
-        },
+        out: requiredOption('The weights file to write, for --weights'),
+        seed: { ...numberOption('seed', 0, 'The same seed and pages give the same weights'), default: 1 },
         ...formatOption,
       }),
   async (args) => {
@@ -35,7 +35,7 @@ export default command(
     const training = await withViews(args, (views) =>
       trainOnStudy(views, args.annotations, { seed: args.seed, onProgress: say }),
     );
-    writeFileSync(args.out, encodeWeights(training.weights));
+    await writeWhole(args.out, (draft) => writeFile(draft, encodeWeights(training.weights)));
     const { pages, sites, folds, cross_validation, left_out } = training;
     printResult(args.format, { pages, sites, folds, left_out, cross_validation }, () => {
       const rows = Object.entries(cross_validation).map(([role, { precision, recall, f1, caught, kept }]) => [
