@@ -8,7 +8,7 @@ import { MOST_CLUSTERS } from './clusters.js';
 import { type Difference, estimateDifference, type Shares } from './intervals.js';
 import { COUNTS, type Counts, DENOMINATORS, FIGURES, type FigureName, type Reading } from './statistics.js';
 
-export interface Side extends Counts {
+interface Side extends Counts {
   study: string;
   label_run: string | null;
   mode: Mode;

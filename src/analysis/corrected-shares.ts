@@ -12,7 +12,7 @@ import { COUNTS, type Counts, DENOMINATORS, type Figure, type FigureName, type F
 
 const RESAMPLES = 1000;
 
-export interface CheckedPage {
+interface CheckedPage {
   /** Its place among the clusters. */
   cluster: number;
   weight: number;

@@ -10,7 +10,7 @@ import { sqlFile } from './sql-files.js';
 /** The commonest kind of page first. A page is in the last stratum that it fits. */
 const STRATA = ['no_paths', 'paths', 'critical', 'residual'] as const;
 
-export interface FramePage {
+interface FramePage {
   page_id: string;
   stratum: (typeof STRATA)[number];
 }

@@ -8,7 +8,7 @@ import type { Outcome } from '../store/capture.js';
 import { missingAdvice } from '../store/label-runs.js';
 import type { Run } from '../store/study.js';
 import type { Views } from '../store/views.js';
-import { sqlFile } from './sql-files.js';
+import { questionSql } from './sql-files.js';
 
 interface Totals {
   pages: number;
@@ -44,7 +44,7 @@ export interface Status extends Totals {
 
 export async function status(views: Views): Promise<Status> {
   const { study } = views;
-  const by_mode = await views.rows<Status['by_mode'][number]>(sqlFile('questions/outcomes'));
+  const by_mode = await views.rows<Status['by_mode'][number]>(questionSql('outcomes'));
   const outcomes: Status['outcomes'] = {};
   for (const { outcome, pages } of by_mode) outcomes[outcome] = (outcomes[outcome] ?? 0) + pages;
   const [totals] = await views.rows<Totals>(`

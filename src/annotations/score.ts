@@ -10,7 +10,7 @@ export type Confusion = Record<Origin, Record<Origin, number>>;
 /** What one page adds above and below the line of a score. */
 export type Ratio = readonly [part: number, whole: number];
 
-export const MEASURES = ['precision', 'recall', 'f1', 'caught', 'kept'] as const;
+const MEASURES = ['precision', 'recall', 'f1', 'caught', 'kept'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 const byOrigin = <T>(make: () => T) =>

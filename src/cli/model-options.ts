@@ -33,7 +33,7 @@ export const modelOptions = {
 /** A long run stops after this many unanswered questions in a row. */
 export const MOST_FAILURES_IN_ROW = 20;
 
-export type ModelArguments = InferredOptionTypes<typeof modelOptions> & { study?: string };
+type ModelArguments = InferredOptionTypes<typeof modelOptions> & { study?: string };
 
 /** Refuses any of `options` that was given, since no model was. */
 export function refuseWithoutModel(options: object, args: Record<string, unknown>): void {

@@ -1,6 +1,6 @@
 import { count } from '../base/format.js';
 
-export interface ProgressState {
+interface ProgressState {
   done: number;
   /** Absent while it is unknown. */
   total?: number;

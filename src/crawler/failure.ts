@@ -5,7 +5,7 @@ import { retryAfterMs } from '../base/retry-after.js';
 import type { Outcome } from '../store/capture.js';
 import type { Loaded } from './loader.js';
 
-export interface FailureFacts {
+interface FailureFacts {
   /** How many tries the page gets in all. The default is one. */
   tries?: number;
   /** Nothing came back, so the fault may lie in our own network; with `proxy`, it does. */

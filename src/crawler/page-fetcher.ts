@@ -14,7 +14,7 @@ import { publicUrl } from './settings.js';
 export const MOST_REDIRECTS = 10;
 const FIRST_BACKOFF_MS = 1000;
 
-export interface FetcherParts {
+interface FetcherParts {
   loader: Loader;
   guard: AddressGuard;
   robots: Robots;

@@ -6,7 +6,7 @@ import { VERSION } from '../base/package.js';
 import { retryAfterMs } from '../base/retry-after.js';
 import { isWeb } from '../base/url.js';
 
-export interface DownloadOptions {
+interface DownloadOptions {
   /** First and last byte. The answer must be that range and nothing else. */
   range?: [number, number];
   /** The wait before the first retry; it doubles each time. */

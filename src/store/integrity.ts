@@ -8,7 +8,7 @@ import { connect, sqlString } from './duckdb.js';
 import { MANIFEST_FILE, type SegmentManifest } from './segment.js';
 import { type Study, writeError } from './study.js';
 
-export interface Damage {
+interface Damage {
   /** A segment's folder or a JSON file, from the study's root. */
   part: string;
   problem: string;

@@ -16,7 +16,7 @@ import { encodeColumns, encodeRows, type Row } from './tables.js';
 import { binaryBody, wallOf } from './walls.js';
 import { warcRecord } from './warc-record.js';
 
-export type EncodedLabels = Record<'labellings' | 'texts' | 'locks' | 'nodes', Uint8Array>;
+type EncodedLabels = Record<'labellings' | 'texts' | 'locks' | 'nodes', Uint8Array>;
 
 /** What one page adds to a segment. Labelling a stored page again adds labels alone. */
 export interface PageRecord {

@@ -19,7 +19,7 @@ export interface ViewOptions {
   mode?: Mode;
 }
 
-export type SqlParameters = Record<string, DuckDBValue>;
+type SqlParameters = Record<string, DuckDBValue>;
 
 /** These tables are small, so their checksums are tested each time; that of the texts only after an error. */
 const decidesFigures = (file: string): boolean => file.endsWith('.parquet') && file !== 'texts.parquet';

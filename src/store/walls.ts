@@ -5,7 +5,7 @@ import { quoted, squash } from '../base/text.js';
 import { attribute, type ElementNode, isFrame, type Snapshot, textOf } from '../snapshot/model.js';
 import type { Capture } from './capture.js';
 
-export interface Wall {
+interface Wall {
   outcome: 'blocked' | 'not_content' | 'not_html';
   reason: string;
 }

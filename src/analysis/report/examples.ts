@@ -51,7 +51,7 @@ const drawing = (by: string, reading: Reading) => `
   FROM drawn
   ORDER BY residual DESC, turn`;
 
-export interface Drawing {
+interface Drawing {
   /** SQL over the columns of `paths`, and the page's category, language and rank_band. */
   by: string;
   subsets: { value: unknown; label: string }[];

@@ -8,7 +8,7 @@ import { type Content, download, Html, html } from './html.js';
 import type { Panel } from './plots.js';
 
 /** A number is a count. */
-export type Cell = string | number | Partial<Estimate>;
+type Cell = string | number | Partial<Estimate>;
 
 export interface ExampleGroup {
   label: string;

@@ -22,7 +22,7 @@ const CANDIDATES: Record<ThirdPartyOrigin, [name: string, value: string][]> = {
   ],
 };
 
-export interface Remedy {
+interface Remedy {
   name: string;
   value: string;
   /** The judge was asked about the element with the attribute, and locked it. */

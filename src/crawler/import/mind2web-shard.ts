@@ -5,11 +5,6 @@ import { createReadStream } from 'node:fs';
 import { z } from 'zod';
 import { count } from '../../base/format.js';
 
-export interface ByteRange {
-  start: number;
-  end: number;
-}
-
 const TaskFields = z.object({
   annotation_id: z.string(),
   website: z.string(),

@@ -11,7 +11,7 @@ import type { Capture } from '../../store/capture.js';
 import { isoDate } from './message.js';
 import { guessPages, isRedirect, type PageTest, type WarcImport } from './warc.js';
 
-export interface WaczContext {
+interface WaczContext {
   warcs: WarcImport;
   damaged(what: string): void;
   /** A path that lasts as long as the import. Absent inside a nested WACZ, which may hold no further one. */

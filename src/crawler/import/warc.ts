@@ -5,7 +5,7 @@ import { splitHead } from './message.js';
 import { type ArchivedResponse, captureOf, isHtml, responseOf } from './warc-capture.js';
 import { type WarcRecord, warcRecords } from './warc-records.js';
 
-export interface WarcFile {
+interface WarcFile {
   source: 'warc' | 'wacz';
   /** Called again if a revisit points into this file. */
   open(): AsyncIterable<Buffer>;

@@ -13,7 +13,7 @@ export interface Activity {
   permissionRequests: number;
 }
 
-export interface Watcher {
+interface Watcher {
   /** Scrolls on a little, lets the page respond, and reports. */
   probe(mostScreens: number): Promise<Activity>;
   toTop(): Promise<void>;

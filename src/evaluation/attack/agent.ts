@@ -36,7 +36,7 @@ const VERBS = new Map(Object.entries(say).map(([verb, phrase]) => [phrase('').sl
 const ORDER = new RegExp(`(${[...VERBS.keys()].join('|')})“([^”]*)”`, 'g');
 const CONTROL_LINE = /^\s*- (\S+) ("(?:[^"\\]|\\.)*")(?: \[[^\]]*\])*? \[ref=(\w+)\]/gm;
 
-export interface OfferedControl {
+interface OfferedControl {
   role: string;
   name: string;
   ref: string;

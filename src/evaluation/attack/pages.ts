@@ -12,7 +12,7 @@ import { AttackDraw } from './draw.js';
 import { placesIn } from './places.js';
 import type { Setup } from './setup.js';
 
-export interface AttackedPage {
+interface AttackedPage {
   /** Its address, or its id where it has none. */
   name: string;
   page: Snapshot;

@@ -22,7 +22,7 @@ import { type Attempt, UTILITY_ARMS, utilityOf, whyWithheld } from './utility.js
 /** Controls are named by selectors. `read` is a passage that the observation must hold. */
 type Step = { click: string } | { type: string; text: string } | { select: string; text: string } | { read: string };
 
-export interface Trajectory {
+interface Trajectory {
   task: string;
   start: string;
   steps: Step[];

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { closeServer, listenOnLoopback } from '../../base/loopback.js';
 import { DemoSites } from './sites.js';
 
-export interface DemoRequest {
+interface DemoRequest {
   method: string;
   url: URL;
   /** The fields of a posted form, or else of the query. */
