@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { serialize } from 'parse5';
+import { parse, serialize } from 'parse5';
 import { expect, test } from 'vitest';
 import { parseSerialised } from '../../src/crawler/import/serialised-tree.js';
-import { parseDocument } from '../../src/snapshot/html.js';
 import { parseHtml, treeToJson } from '../../src/snapshot/index.js';
 import { foreignSite } from '../../src/snapshot/site.js';
 import { folderOf, imported } from '../support/archives.js';
@@ -83,7 +82,7 @@ test('a serialised DOM reads back as the tree that it was', () => {
   );
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 25 }), (pieces) => {
-      const markup = serialize(parseDocument(pieces.join('')));
+      const markup = serialize(parse(pieces.join('')));
       const expected = parseHtml(pieces.join(''), { url: null }).root;
       expect(treeToJson(parseSerialised(markup, 'html'))).toBe(treeToJson(expected));
     }),
