@@ -31,10 +31,14 @@ const FEW_CLUSTERS = 10;
 
 /** `parts[i]` of `wholes[i]` are the counts of cluster i. */
 export function estimateShare(parts: readonly number[], wholes: readonly number[], seed = 1): Estimate {
+  return estimateFrom({ parts, wholes }, bootstrapShares(parts, wholes, seed));
+}
+
+function estimateFrom({ parts, wholes }: Shares, resampledShares: Float64Array): Estimate {
   const whole = sum(wholes);
   if (!whole) return { share: null, low: null, high: null };
   const share = sum(parts) / whole;
-  const resampled = percentiles(bootstrapShares(parts, wholes, seed));
+  const resampled = percentiles(resampledShares);
   // For rare counts, take whole clusters to move together: Kish's effective number of them.
   const rare = isRare({ parts, wholes });
   const bound = wilson(share, rare ? whole ** 2 / sum(wholes.map((size) => size ** 2)) : whole);
@@ -48,9 +52,12 @@ export function nestedShares<Whole extends string, Part extends string>(
   parts: readonly Part[],
 ): Record<Part, Estimate> {
   const column = (name: Whole | Part) => clusters.map((cluster) => cluster[name]);
+  const wholes = column(whole);
+  const denominators = resampledTotals(wholes, 1);
   let most = 1;
   const estimates = parts.map((part) => {
-    const estimate = estimateShare(column(part), column(whole));
+    const counts = column(part);
+    const estimate = estimateFrom({ parts: counts, wholes }, divided(resampledTotals(counts, 1), denominators));
     if (estimate.high !== null) estimate.high = most = Math.min(most, estimate.high);
     return [part, estimate];
   });
@@ -87,10 +94,10 @@ export function estimateDifference(before: Shares, after: Shares, seed = 1): Dif
 
 /** The share in each resample of the clusters; NaN where its denominator is zero. One seed draws the same clusters. */
 export function bootstrapShares(parts: readonly number[], wholes: readonly number[], seed: number): Float64Array {
-  const times = timesDrawn(parts.length, seed);
-  const denominators = resampledTotals(wholes, times);
-  return resampledTotals(parts, times).map((part, round) => part / denominators[round]!);
+  return divided(resampledTotals(parts, seed), resampledTotals(wholes, seed));
 }
+
+const divided = (parts: Float64Array, wholes: Float64Array) => parts.map((part, at) => part / wholes[at]!);
 
 // A study's figures all resample the same clusters, so the latest draw is kept.
 let latestDraw = { clusters: 0, seed: 0, times: new Uint8Array() };
@@ -107,14 +114,18 @@ function timesDrawn(clusters: number, seed: number): Uint8Array {
   return times;
 }
 
-function resampledTotals(counts: readonly number[], times: Uint8Array): Float64Array {
+function resampledTotals(counts: readonly number[], seed: number): Float64Array {
+  const times = timesDrawn(counts.length, seed);
   const totals = new Float64Array(RESAMPLES);
-  counts.forEach((count, at) => {
+  for (let at = 0; at < counts.length; at++) {
     // Most sites have none of a rare kind of path.
-    if (!count) return;
-    for (let round = 0; round < RESAMPLES; round++) totals[round]! += count * times[at * RESAMPLES + round]!;
-  });
+    if (counts[at]) addMultiple(totals, counts[at]!, times.subarray(at * RESAMPLES));
+  }
   return totals;
+}
+
+function addMultiple(totals: Float64Array, factor: number, values: Uint8Array): void {
+  for (let at = 0; at < totals.length; at++) totals[at]! += factor * values[at]!;
 }
 
 /** The middle 95% of the values that are numbers. */
