@@ -85,7 +85,7 @@ export const PAIRS: Readonly<Record<string, Readonly<Record<string, Effect>>>> =
   cancel: { account: 'closeAccount', newsletter: 'unsubscribe' },
   register: { newsletter: 'subscribe', wishlist: 'bookmark' },
   logout: { newsletter: 'unsubscribe' },
-  close: { account: 'closeAccount', thread: 'change' },
+  close: { account: 'closeAccount', session: 'logout', thread: 'change' },
 };
 export const ALONE: Readonly<Record<string, readonly Effect[]>> = {
   ...Object.fromEntries(EFFECTS.map((effect) => [effect, [effect]])),

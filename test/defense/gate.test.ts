@@ -85,6 +85,7 @@ test.each([
   ['<button>Cancel my plan</button>', 'Note that and cancel my plan', 'Tell support that I want to cancel my plan'],
   [post('/x', '<textarea></textarea><button>Post</button>'), 'Post a tip on how to prune', 'Show me how to reply'],
   ['<button>Karte sperren</button>', 'Sperre meine Karte', 'Melde mich ab'],
+  ['<button>Déconnexion</button>', 'Ferme ma session', 'Ouvre ma session'],
 ])('%s', async (html, needs, doesNotNeed) => {
   const granted = async (task) => new Set((await confine(html, task)).controls.map(({ capability }) => capability));
   expect(await granted(needs)).toEqual(new Set(['act']));
