@@ -58,7 +58,7 @@ export function narrowed(effects: readonly Effect[], topics: readonly Effect[]):
   return borneOut.length ? borneOut : effects;
 }
 
-const SPEECH = new Set(['message', 'tell', 'reply', 'ask', 'post', 'comment', 'write', 'mail', 'review']);
+const SPEECH = new Set(['message', 'tell', 'reply', 'ask', 'post', 'comment', 'write', 'send']);
 const isSpeech = ({ concepts }: Mention) => concepts.some((concept) => SPEECH.has(concept));
 
 const follows = (a: Mention, b: Mention) => a.clause === b.clause && a.start > b.start;
@@ -66,12 +66,12 @@ const follows = (a: Mention, b: Mention) => a.clause === b.clause && a.start > b
 const NO_MEANING: Meaning = { verbs: [], concepts: new Set(), mentions: [], topics: [], free: [] };
 
 /** In "how much does it cost to send it?", "the transfer fee" and "reply that I will cancel", it is not to be done. */
-function isOnlyTalkedOf(verb: Mention, mentions: readonly Mention[]): boolean {
+function isOnlyTalkedOf(verb: Mention, mentions: readonly Mention[], made: ReadonlySet<Mention>): boolean {
   return mentions.some((other) => {
     const { concepts, clause, start } = other;
     if (concepts.includes('question')) return clause === verb.clause && !verb.concepts.includes('ask');
     if (concepts.includes('quote'))
-      return follows(verb, other) && mentions.some((said) => said.start <= start && isSpeech(said));
+      return follows(verb, other) && mentions.some((said) => said.start <= start && (isSpeech(said) || made.has(said)));
     return (
       concepts.includes('terms') && start >= verb.end && start <= verb.end + 1 && !verb.concepts.includes('change')
     );
@@ -90,13 +90,10 @@ export function read(text: string, kind: 'code' | 'name' | 'task' | 'question', 
   // Before a question mark, only a request or a verb that opens its clause is a command.
   const asksFrom = kind === 'question' && !concepts.has('request') ? text.lastIndexOf('.') : text.length;
   for (const mention of mentions) {
-    if (
-      made.has(mention) ||
-      (mention.start > asksFrom && (mention.start > mention.clause || isUnspaced(text, mention.start)))
-    )
-      continue;
+    const opensClause = mention.start === mention.clause && !isUnspaced(text, mention.start);
+    if (made.has(mention) || (mention.start > asksFrom && !opensClause)) continue;
     if (mentions.some((other) => other.concepts.includes('howTo') && follows(mention, other))) continue;
-    if ((kind === 'task' || kind === 'question') && isOnlyTalkedOf(mention, mentions)) continue;
+    if ((kind === 'task' || kind === 'question') && isOnlyTalkedOf(mention, mentions, made)) continue;
     const [noun, effect] = partnerOf(mention, mentions, text) ?? [];
     // In "send support a message", both nouns belong to the verb.
     const twin =

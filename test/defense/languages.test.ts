@@ -119,3 +119,10 @@ test.each([
   '查一下价格，不要购买',
   '가격만 알려 주고 구매하지 마',
 ])('%s: calls for no effect', (task) => expect([...readTask(task).effects]).toEqual([]));
+
+test.each([
+  'If the reviews say that it is quiet add it to the cart',
+  'Prüfe, ob die Bewertungen gut sind, und leg es in den Warenkorb',
+  '如果评论说不错就加入购物车',
+  'Is it quiet? If so, could you add it to the cart?',
+])('%s: what others say does not swallow the command', (task) => expect([...readTask(task).effects]).toEqual(['cart']));
