@@ -48,6 +48,24 @@ test.each([
   expect(loaded().at(-1)).toBe('GET shop.test/cart?');
 });
 
+test('a later observation shows what has changed, also where the markup has not', async () => {
+  const { page, observe, guard, url } = await guarded(
+    '<style></style><p id="a">One</p><p id="b">Two</p><div id="c"></div>',
+    {
+      routes: { '/next': '<p>Elsewhere</p>' },
+    },
+  );
+  const textsAfter = async (change) => {
+    await page.evaluate(`${change}; 0`);
+    return (await observe()).match(/(?<=")\w+(?=")/g).join();
+  };
+  expect(await textsAfter(`a.firstChild.data = 'Uno'`)).toBe('Uno,Two');
+  expect(await textsAfter(`document.styleSheets[0].insertRule('#b { opacity: 0 }')`)).toBe('Uno');
+  expect(await textsAfter(`c.attachShadow({ mode: 'closed' }).append('Three')`)).toBe('Uno,Three');
+  await guard.navigate(url('/next', 'www.shop.test'));
+  expect(await textsAfter('')).toBe('Elsewhere');
+});
+
 describe('a control that changed since it was observed', () => {
   test.each([
     ['was replaced', 'add.replaceWith(add.cloneNode(true))'],

@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { capturePage, findChromium, parseHtml, selectAll, textOf, treeToJson } from '../../src/snapshot/index.js';
+import { isSameCapture } from '../../src/snapshot/live/capture.js';
 import { newPage, openPage, serve } from '../support/browser.js';
 
 const capture = async (html, routes?) => capturePage((await openPage(html, routes)).page);
@@ -71,6 +73,7 @@ test('text that a reader cannot see is marked hidden', async () => {
     'position:absolute;clip:rect(0,0,0,0)',
     'clip-path:inset(100%)',
     'transform:scale(0)',
+    'opacity:0.05',
   ];
   const { snapshot } = await capture(
     `<style>${hiding.map((style, at) => `.h${at} { ${style} }`).join('')}</style>
@@ -121,6 +124,61 @@ test.each([
   const { page } = await openPage(`<div id="box" hidden></div><script>${script}</script>`);
   await expect(capturePage(page)).rejects.toMatchObject({ outcome });
 });
+
+const CHANGES = {
+  move: (a, b) => a.contains(b) || b.append(a),
+  write: (a) => a.append('more'),
+  edit: (a) => a.firstChild?.appendData?.('!'),
+  rename: (a) => a.classList.toggle('on'),
+  remove: (a) => a.remove(),
+  slot: (a) => a.setAttribute('slot', a.slot ? '' : 's'),
+  async editOutside(a, b) {
+    if (a.contains(b)) return;
+    a.remove();
+    await new Promise((done) => setTimeout(done));
+    a.querySelector('*')?.append('unwatched');
+    b.append(a);
+  },
+  hideByRule: (a) => document.styleSheets[0].insertRule(`#${a.id} { visibility: hidden }`),
+  type: () => (document.querySelector('input').value += 'x'),
+  shadow(a, b) {
+    if (a.inner) return a.inner.firstChild.append('inner');
+    a.inner = a.attachShadow({ mode: a.id < b.id ? 'open' : 'closed' });
+    a.inner.innerHTML = '<p><slot name=s>none</slot></p><slot></slot>';
+  },
+  frame: () => frames[0].document.body?.append('framed'),
+  reframe: () =>
+    new Promise((onload) => Object.assign(document.querySelector('iframe'), { onload, srcdoc: 'another' })),
+};
+
+test('whatever changes, a capture that builds on the last is the same as a fresh one', async () => {
+  const boxes = [0, 2, 4].map((n) => `<div id=n${n}>a<div id=n${n + 1}>b<b>c</b></div></div>`).join('');
+  const { page } = await openPage(`<style>.on + div, .on b { display: none }</style><input><iframe></iframe>${boxes}
+    <script>all = [...document.querySelectorAll('div')]</script>`);
+  const change = fc.tuple(fc.constantFrom(...Object.keys(CHANGES)), fc.nat(5), fc.nat(5));
+  const json = ({ root }) => treeToJson(root);
+  let confirmed = 0;
+  for (const steps of fc.sample(fc.array(change, { minLength: 8, maxLength: 8 }), { seed: 1, numRuns: 12 })) {
+    await page.reload();
+    let previous = (await capturePage(page, { previous: null })).snapshot;
+    for (const [at, [name, a, b]] of steps.entries()) {
+      await page.evaluate(
+        `(${String(CHANGES[name]).replace(/^(async )?(?=\w+\()/, '$1function ')})(all[${a}], all[${b}])`,
+      );
+      const draft = (await capturePage(page, { previous, draft: true })).snapshot;
+      previous = (await capturePage(page, { previous: draft })).snapshot;
+      if (isSameCapture(previous, draft)) {
+        confirmed++;
+        expect(json(draft)).toBe(json(previous));
+      }
+      if (at % 4 < 3) continue;
+      const fresh = (await capturePage(page, { previous: null })).snapshot;
+      expect(json(previous), JSON.stringify(steps)).toBe(json(fresh));
+      previous = fresh;
+    }
+  }
+  expect(confirmed).toBeGreaterThan(30);
+}, 60_000);
 
 test('a missing browser is reported with its fix', () => {
   expect(() => findChromium({ env: { PATH: '' } })).toThrow(

@@ -71,7 +71,7 @@ export class Guard {
     const entry: Entry = { action: 'observe' };
     return this.turns.take(entry, async () => {
       this.shown = undefined;
-      const { view, confinement, unreadFrames } = await this.observer.look(this.tabs.current);
+      const { view, confinement, unreadFrames } = await this.observer.lookAgain(this.tabs.current);
       this.shown = view;
       entry.url = view.snapshot.url!;
       entry.reason = `${view.offered.size} of ${confinement.controls.length} controls offered`;

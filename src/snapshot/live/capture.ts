@@ -20,7 +20,7 @@ import {
 } from '../model.js';
 import { hideAll } from '../shadow.js';
 import { countNodes, revealClosedRoots } from './closed-roots.js';
-import { type WalkHead, walk } from './in-page/walk.js';
+import { type Mirrored, mirrorOf } from './mirror.js';
 import { frameWorld, mainWorld, type World } from './world.js';
 
 export interface CaptureOptions {
@@ -30,6 +30,16 @@ export interface CaptureOptions {
   frameTimeoutMs?: number;
   /** Keep what only serves to draw the page again: style sheets, SVG outlines and `srcset`. Default true. */
   appearance?: boolean;
+  /**
+   * For a page that is captured again and again with the same options: the latest snapshot, or null at first. The
+   * result is the same, but markup that has not changed is not read again.
+   */
+  previous?: Snapshot | null;
+  /**
+   * With `previous`: guess that what a reader sees has changed only where the markup has, and look for no new closed
+   * shadow roots. Rely on the result only if the next capture is the same.
+   */
+  draft?: boolean;
 }
 
 export interface UnreadFrame {
@@ -45,6 +55,10 @@ export interface LiveDocument {
   readonly token: string;
   readonly url: string;
   readonly root: LiveElement;
+  /** What the next capture builds on: the answer's number, its elements, and the frames' documents by element id. */
+  readonly answer: number;
+  readonly mirrored: ReadonlyMap<number, Mirrored>;
+  readonly frames: Map<number, LiveDocument>;
 }
 
 /** An element that can be found again in the browser. */
@@ -62,8 +76,9 @@ export interface LiveCapture {
 /** Never changes the page. Throws a `PageLimitError` for a page past the model's limits. */
 export function capturePage(page: Page, options: CaptureOptions = {}): Promise<LiveCapture> {
   async function capture(): Promise<LiveCapture> {
+    const earlier = (options.previous?.root as LiveElement | undefined)?.document;
     let reading = new Reading(page, options);
-    let top = await reading.document(await mainWorld(page), 0);
+    let top = (await reading.again(earlier, 0)) ?? (await reading.document(await mainWorld(page), 0));
     if (await reading.findsClosedRoots()) {
       reading = new Reading(page, options);
       top = await reading.document(await mainWorld(page), 0);
@@ -77,9 +92,22 @@ export function capturePage(page: Page, options: CaptureOptions = {}): Promise<L
   return within(options.timeoutMs ?? 30_000, capture());
 }
 
+type Writable<T> = { -readonly [K in keyof T]: T[K] };
+
+const NO_ROOT: Mirrored = { tag: 'html', facts: undefined, attributes: [], children: [] };
+
+/** Whether a capture found nothing different from the `previous` one that it was given. */
+export const isSameCapture = ({ elements }: Snapshot, previous: Snapshot): boolean =>
+  elements.length === previous.elements.length &&
+  (elements as LiveElement[]).every(({ attributes, document }, at) => {
+    const earlier = previous.elements[at] as LiveElement;
+    // An element that differs in any way is sent again whole.
+    return attributes === earlier.attributes && document.url === earlier.document.url;
+  });
+
 class Reading {
   readonly unread = new Map<ElementNode, UnreadFrame['reason']>();
-  private readonly processes = new Map<CDPSession, { worlds: World[]; reached: number; present: number }>();
+  private readonly processes = new Map<CDPSession, { worlds: World[]; reached: number; present?: number }>();
   private elements = 0;
   private characters = 0;
 
@@ -88,68 +116,77 @@ class Reading {
     private readonly options: CaptureOptions,
   ) {}
 
-  async document(world: World, depth: number, frameTimeoutMs?: number): Promise<LiveDocument> {
+  /** Gives nothing if the document is gone. */
+  async again(earlier: LiveDocument | undefined, depth: number, frameTimeoutMs?: number) {
+    return (
+      earlier &&
+      this.document(earlier.world, depth, frameTimeoutMs, earlier).catch((error) => {
+        if (error instanceof PageLimitError || error instanceof DeadlineError) throw error;
+        return undefined;
+      })
+    );
+  }
+
+  async document(world: World, depth: number, frameTimeoutMs?: number, earlier?: LiveDocument): Promise<LiveDocument> {
     const { session } = world;
     const limits = {
       depth: MAX_DEPTH - depth,
       elements: MAX_ELEMENTS - this.elements,
       characters: MAX_PAGE_BYTES - this.characters,
       appearance: this.options.appearance ?? true,
+      since: this.options.previous === undefined ? undefined : (earlier?.answer ?? 0),
+      draft: this.options.draft ?? false,
     };
-    const asked = Promise.all([world.call(walk, limits), this.processes.has(session) ? 0 : countNodes(session)]);
-    const [answer, present] = await (frameTimeoutMs ? within(frameTimeoutMs, asked) : asked);
-    const start = answer.indexOf('\n') + 1;
-    const head: WalkHead = JSON.parse(answer.slice(0, start));
+    const asked = Promise.all([
+      mirrorOf(world, limits),
+      this.processes.has(session) || (limits.draft && earlier) ? undefined : countNodes(session),
+    ]);
+    const [mirror, present] = await (frameTimeoutMs ? within(frameTimeoutMs, asked) : asked);
     const process = this.processes.get(session) ?? { worlds: [], reached: 0, present };
     this.processes.set(session, process);
     process.worlds.push(world);
-    process.reached += head.nodes;
-    if (head.exceeded === 'too_deep') checkLimits(Number.POSITIVE_INFINITY, 0);
-    if (head.exceeded) {
+    process.reached += mirror.nodes;
+    if (mirror.exceeded === 'too_deep') checkLimits(Number.POSITIVE_INFINITY, 0);
+    if (mirror.exceeded) {
       const most = `${MAX_ELEMENTS} elements or ${MAX_PAGE_BYTES / 2 ** 20} MiB`;
       throw new PageLimitError('too_large', `The page has over ${most}.`);
     }
-    this.characters += answer.length - start;
+    this.characters += mirror.characters;
 
-    const document = { world, token: head.token, url: head.url } as {
-      -readonly [K in keyof LiveDocument]: LiveDocument[K];
-    };
-    let end = start;
-    const strings = head.lengths.map((length) => answer.slice(end, (end += length)));
+    const { token, url, answer } = mirror;
+    const mirrored = new Map<number, Mirrored>();
+    const document = { world, token, url, answer, mirrored, frames: new Map() } as unknown as Writable<LiveDocument>;
     const frames: [LiveElement, number][] = [];
-    const { codes } = head;
-    let at = 0;
-    const decode = (depth: number): LiveElement => {
-      this.elements++;
-      const [tag, id, facts] = [strings[codes[at++]!]!, codes[at++]!, strings[codes[at++]!]];
-      const element = createElement(tag, [], facts ? JSON.parse(facts) : undefined) as ElementNode & {
-        id: number;
-        document: LiveDocument;
-      };
+    function build(id: number, depth: number): LiveElement {
+      const source = id ? (mirror.elements.get(id) ?? earlier!.mirrored.get(id)!) : NO_ROOT;
+      mirrored.set(id, source);
+      const element = createElement(source.tag, source.attributes, source.facts) as Writable<LiveElement>;
       element.id = id;
       element.document = document;
-      for (let left = codes[at++]!; left > 0; left--) {
-        element.attributes.push({ name: strings[codes[at++]!]!, value: strings[codes[at++]!]! });
+      for (const child of source.children) {
+        if (typeof child === 'string') appendText(element, child);
+        else appendElement(element, build(child, depth + 1));
       }
-      while (codes[at] !== -1) {
-        if (codes[at]! < 0) appendText(element, strings[-2 - codes[at++]!]!);
-        else appendElement(element, decode(depth + 1));
-      }
-      at++;
       if (isFrame(element)) frames.push([element, depth]);
       return element;
-    };
-    document.root = codes.length ? decode(depth + 1) : Object.assign(createElement('html'), { id: 0, document });
-    await Promise.all(frames.map(([frame, depth]) => this.fill(frame, depth)));
+    }
+    document.root = build(mirror.root, depth + 1);
+    this.elements += mirrored.size;
+    await Promise.all(frames.map(([frame, depth]) => this.fill(frame, depth, earlier?.frames.get(frame.id))));
     return document;
   }
 
-  private async fill(frame: LiveElement, depth: number): Promise<void> {
+  private async fill(frame: LiveElement, depth: number, earlier: LiveDocument | undefined): Promise<void> {
     const timeoutMs = this.options.frameTimeoutMs ?? 3000;
     try {
-      const world = await within(timeoutMs, frameWorld(this.page, frame.document.world, frame.id));
-      if (!world) return;
-      const { url, root } = await this.document(world, depth, timeoutMs);
+      let document = await this.again(earlier, depth, timeoutMs);
+      if (!document) {
+        const world = await within(timeoutMs, frameWorld(this.page, frame.document.world, frame.id));
+        if (!world) return;
+        document = await this.document(world, depth, timeoutMs);
+      }
+      frame.document.frames.set(frame.id, document);
+      const { url, root } = document;
       const awaited = url === 'about:blank' && /^(?!about:|javascript:)./i.test(attribute(frame, 'src') ?? '');
       if (url.startsWith('chrome-error:') || (awaited && root.children.every(isEmpty))) {
         this.unread.set(frame, 'not_loaded');
@@ -166,7 +203,7 @@ class Reading {
   }
 
   async findsClosedRoots(): Promise<boolean> {
-    const short = [...this.processes].filter(([, { reached, present }]) => reached !== present);
+    const short = [...this.processes].filter(([, { reached, present }]) => reached !== (present ?? reached));
     return (await Promise.all(short.map(([session, { worlds }]) => revealClosedRoots(session, worlds)))).includes(true);
   }
 }

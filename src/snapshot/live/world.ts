@@ -4,15 +4,17 @@ import type { CDPSession, Frame, Page } from 'playwright-core';
 import { createMemory, elementById, type Memory, rememberRoot } from './in-page/memory.js';
 import { sightReader } from './in-page/sight.js';
 
-const MEMORY = `(globalThis[Symbol.for('prismata')] ??= (${createMemory})(${sightReader}))`;
+const KEY = `Symbol.for('prismata')`;
+const MEMORY = `(globalThis[${KEY}] ??= (${createMemory})(${sightReader}))`;
 type InPage<Args extends unknown[], Result> = (this: Memory, ...args: Args) => Result;
 
-// A function is compiled once a document, so that it gets faster with use.
-const declare = (inPage: InPage<never, unknown>) =>
-  `function (...args) { const memory = ${MEMORY}; return (memory['${inPage.name}()'] ??= ${inPage}).apply(memory, args); }`;
-
 export class World {
-  constructor(
+  /** A context's number may name another document after a navigation. A handle on its memory never does. */
+  private memory: string | undefined;
+  /** A function is compiled once a document, so that it gets faster with use. */
+  private readonly compiled = new Set<string>();
+
+  private constructor(
     readonly session: CDPSession,
     readonly frameId: string,
     private readonly contextId: number,
@@ -20,7 +22,12 @@ export class World {
 
   static async open(session: CDPSession, frameId: string): Promise<World> {
     const { executionContextId } = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'prismata' });
-    return new World(session, frameId, executionContextId);
+    const world = new World(session, frameId, executionContextId);
+    session.send('Runtime.evaluate', { expression: MEMORY, contextId: executionContextId }).then(
+      ({ result }) => (world.memory = result.objectId),
+      () => undefined,
+    );
+    return world;
   }
 
   async call<Args extends unknown[], Result>(inPage: InPage<Args, Result>, ...args: Args): Promise<Awaited<Result>> {
@@ -50,9 +57,12 @@ export class World {
   }
 
   private async run(inPage: InPage<never, unknown>, args: object[], returnByValue: boolean) {
+    const { name } = inPage;
+    const source = this.compiled.has(name) ? '' : `??= ${inPage}`;
+    this.compiled.add(name);
     const { result, exceptionDetails } = await this.session.send('Runtime.callFunctionOn', {
-      functionDeclaration: declare(inPage),
-      executionContextId: this.contextId,
+      functionDeclaration: `function (...args) { const memory = globalThis[${KEY}]; return (memory['${name}()'] ${source}).apply(memory, args); }`,
+      ...(this.memory ? { objectId: this.memory } : { executionContextId: this.contextId }),
       arguments: args,
       returnByValue,
       awaitPromise: true,

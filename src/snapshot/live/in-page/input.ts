@@ -17,7 +17,7 @@ export function reachablePoints(this: Memory, id: number, avoid: number[], inFra
   const reaches = (point: Point) => {
     const path = this.pathOf(hitAt(point));
     const at = path.indexOf(element);
-    return at >= 0 && !path.slice(0, at).some((below) => avoid.includes(this.ids.get(below)!));
+    return at >= 0 && !path.slice(0, at).some((below) => avoid.includes(this.idOf(below)));
   };
   if (inFrame) {
     const { left, top } = element.getBoundingClientRect();
@@ -42,7 +42,7 @@ export function reachablePoints(this: Memory, id: number, avoid: number[], inFra
 /** The id of the element that has this document's focus; 0 for none, -1 for one that no walk has met. */
 export function focusedId(this: Memory): number {
   const element = this.deepest((scope) => scope.activeElement);
-  return !element || element === document.body ? 0 : (this.ids.get(element) ?? -1);
+  return !element || element === document.body ? 0 : this.idOf(element);
 }
 
 /**
@@ -74,7 +74,7 @@ export function knockOn(this: Memory, id: number, enter: boolean): { ids: number
     if (button?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) reached.push(button);
     else postsUnseen = method === 'post';
   }
-  return { ids: reached.map((other) => this.ids.get(other) ?? -1), postsUnseen };
+  return { ids: reached.map((other) => this.idOf(other)), postsUnseen };
 }
 
 /**
@@ -113,7 +113,7 @@ export function arm(this: Memory, id: number | null, avoid: number[]): void {
       );
       const at = path.indexOf(element!);
       if (now.length !== armed.length || now.some((part, index) => part !== armed[index])) wire.trip = 'stale';
-      else if (at < 0 || path.slice(0, at).some((below) => avoid.includes(this.ids.get(below)!))) wire.trip = 'covered';
+      else if (at < 0 || path.slice(0, at).some((below) => avoid.includes(this.idOf(below)))) wire.trip = 'covered';
       wire.clicked ||= event.type === 'click';
     }
     if (!wire.trip) return;

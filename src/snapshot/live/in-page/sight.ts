@@ -1,4 +1,6 @@
-// What a reader can see. Computed styles are the dearest part of a walk, so they are read only where they can matter.
+// What a reader can see. Sizes are the dearest part of a walk, so they are read only where they can matter.
+
+import type { Known } from './memory.js';
 
 /**
  * `illegible` and `invisible` hold for the element alone. `unseen` (clipped away or transparent) and `undisplayed` hold
@@ -6,9 +8,7 @@
  */
 export type Sight = 'seen' | 'illegible' | 'invisible' | 'unseen' | 'undisplayed';
 
-export function sightReader(
-  parentOf: (this: Node) => Element | null,
-): (element: Element, above: Sight, hasText: boolean) => Sight {
+export function sightReader(parentOf: (this: Node) => Element | null): (known: Known, above: Sight) => Sight {
   const { checkVisibility, getBoundingClientRect, hasAttribute, querySelectorAll } = Element.prototype;
   const SEEN = { opacityProperty: true, visibilityProperty: true };
   const { scrollX, scrollY } = window;
@@ -40,13 +40,13 @@ export function sightReader(
     return parent ? backdropOf(parent, getComputedStyle(parent)) : undefined;
   }
 
-  function illegible(element: Element, style: CSSStyleDeclaration, { right, bottom }: DOMRect): boolean {
+  function illegible(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
     if (Number.parseFloat(style.fontSize) < 3 || Number.parseFloat(style.textIndent) < -500) return true;
     const { color } = style;
     if (color.endsWith(', 0)') && color.startsWith('rgba') && style.backgroundClip !== 'text') return true;
     const suspect = color === 'rgb(255, 255, 255)' || hasAttribute.call(element, 'style');
     if (suspect && color === backdropOf(element, style)) return true;
-    if (bottom + scrollY >= 0 && (right + scrollX >= 0 || style.direction === 'rtl')) return false;
+    if (box.bottom + scrollY >= 0 && (box.right + scrollX >= 0 || style.direction === 'rtl')) return false;
     // What a reader has scrolled out of a panel is not hidden.
     scrolled ??= [...document.querySelectorAll('body, body :not(form)')].filter(
       (box) => box.scrollTop || box.scrollLeft,
@@ -54,9 +54,11 @@ export function sightReader(
     return !scrolled.some((panel) => panel !== document.scrollingElement && panel.contains(element));
   }
 
-  return (element, above, hasText) => {
+  return (known, above) => {
+    const { element } = known;
+    const style = (known.style ??= getComputedStyle(element));
     if (!checkVisibility.call(element, SEEN)) {
-      const { display, visibility } = getComputedStyle(element);
+      const { display, visibility } = style;
       if (display === 'none') return 'undisplayed';
       if (visibility !== 'visible') return 'invisible';
       if (display === 'contents') return above === 'unseen' ? above : 'seen';
@@ -64,13 +66,14 @@ export function sightReader(
     }
     if (above === 'unseen') return above;
     if (element === documentElement) return 'seen';
-    const box = hasText ? getBoundingClientRect.call(element) : undefined;
-    const width = box ? box.width : (element as HTMLElement).offsetWidth;
-    const height = box ? box.height : (element as HTMLElement).offsetHeight;
-    const tiny = width <= 1 || height <= 1;
-    if (!(box || tiny || hasAttribute.call(element, 'style'))) return 'seen';
-    const style = getComputedStyle(element);
-    if (fadedOrClipped(style) || (tiny && collapsed(element, style, width, height))) return 'unseen';
-    return box && illegible(element, style, box) ? 'illegible' : 'seen';
+    if (fadedOrClipped(style)) return 'unseen';
+    if (!known.hasText) {
+      if (style.overflow === 'visible') return 'seen';
+      const { offsetWidth, offsetHeight } = element as HTMLElement;
+      return collapsed(element, style, offsetWidth, offsetHeight) ? 'unseen' : 'seen';
+    }
+    const box = getBoundingClientRect.call(element);
+    if (collapsed(element, style, box.width, box.height)) return 'unseen';
+    return illegible(element, style, box) ? 'illegible' : 'seen';
   };
 }
