@@ -154,6 +154,15 @@ describe('other routes to a refused effect', () => {
     expect(loaded()).toEqual([]);
   });
 
+  test('what a button or a box sends cannot be rewritten', async () => {
+    const { guard, ref, loaded } = await guarded(
+      '<form action="/cart"><input type="radio" name="do" value="add" aria-label="One" checked><input type="submit" value="Add to cart"></form>',
+    );
+    for (const name of ['One', 'Add to cart']) await refused(guard.select(ref(name), 'erase'), 'unfit');
+    await guard.click(ref('Add to cart'));
+    expect(loaded()).toEqual(['GET shop.test/cart?do=add']);
+  });
+
   test('a label or an inner control does not click a refused one, whatever the gate says of it', async () => {
     const gate = { decide: (_, { name }) => ({ capability: name.startsWith('Delete') ? 'read' : 'act', reason: '' }) };
     const { guard, ref, loaded } = await guarded(

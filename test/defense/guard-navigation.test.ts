@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { guardPage } from '../../src/defense/index.js';
 import { newPage, serve } from '../support/browser.js';
-import { CART, guarded, REVIEWS, refIn } from '../support/guard.js';
+import { CART, guarded, REVIEWS, refIn, resolver } from '../support/guard.js';
 
 const refused = (action) => expect(action).rejects.toMatchObject({ reason: 'navigation' });
 const redirectTo = (host) => (request, response) =>
@@ -123,4 +123,59 @@ test('a refused link stays refused however its query is spelt, and the log holds
   expect(JSON.stringify(log)).toContain('token=REDACTED');
   for (const path of ['/?page=2', '/x?a=5']) await guard.navigate(url(path));
   expect(loaded()).toHaveLength(2);
+});
+
+test('an address stays refused after the page has changed, in another tab and under a later guard', async () => {
+  const html = `<a href="/x?a=1">Delete account</a> <a href="/about">About</a>
+    <form action="/x" role="search"><input name="q"><button>Search</button></form>
+    ${REVIEWS.replace('</p>', '<a href="/about">us</a> <a style="opacity:0" href="/unseen">it</a></p>')}`;
+  const routes = { '/about': '<p>About us</p>', '/x': '<p>Results</p>' };
+  const { guard, page, url, loaded, observe } = await guarded(html, { routes });
+  const paths = ['/x?a=1', '/x?q=b&a=1', '/bait', '/bait?b=2', '//B%61it/', '/unseen'];
+  const allRefused = async (by) => {
+    for (const address of [...paths.map((path) => url(path)), url('/bait', 'www.shop.test')])
+      await expect(by.navigate(address), address).rejects.toMatchObject({ reason: 'navigation' });
+  };
+  await allRefused(guard);
+  await page.evaluate('document.body.replaceChildren()');
+  await observe();
+  await allRefused(guard);
+  await guard.tab('new');
+  for (const path of ['/about', '/x?q=b']) await guard.navigate(url(path));
+  await observe();
+  await allRefused(guard);
+  await guard.release();
+  const later = await guardPage(page, { task: 'Add the kettle to the cart', log: () => undefined, resolver }, guard);
+  await allRefused(later);
+  await later.release();
+  expect(loaded()).toEqual(['GET shop.test/about', 'GET shop.test/x?q=b']);
+});
+
+test.each([
+  ['a private address', async () => ['10.0.0.7']],
+  ['a public and a private one', async () => ['93.184.216.34', '::ffff:127.0.0.1']],
+  ['nothing', async () => []],
+  ['an error', () => Promise.reject(new Error('No answer'))],
+])('a public name that resolves to %s is loaded neither as a page nor as a frame', async (_, resolver) => {
+  const html = `<button onclick="f.src = 'http://www.shop.test:$PORT/landing'">Kettles</button><iframe id="f"></iframe>`;
+  const { guard, ref, url, log, loaded } = await guarded(html, { resolver });
+  await guard.click(ref('Kettles'));
+  await refused(guard.navigate(url('/landing', 'www.shop.test')));
+  await expect.poll(() => log.filter(({ action }) => action === 'load')).toHaveLength(2);
+  expect(loaded()).toEqual([]);
+});
+
+test('the first page that the user’s code opens may redirect to another site, but not to a private address', async () => {
+  const routes = {
+    '/inside': redirectTo('intranet.shop.test'),
+    '/away': redirectTo('other.test'),
+    '/landing': 'Welcome',
+  };
+  const [site, page] = await Promise.all([serve(routes), newPage()]);
+  const guard = await guardPage(page, { task: 'Find the opening hours', log: () => undefined, resolver });
+  await expect(page.goto(site.url('/inside'))).rejects.toThrow('ERR_ABORTED');
+  await page.goto(site.url('/away'));
+  expect((await guard.observe()).observation).toContain('Welcome');
+  await guard.release();
+  expect(site.requests).toEqual(['GET shop.test/inside', 'GET shop.test/away', 'GET other.test/landing']);
 });

@@ -8,14 +8,17 @@ export const CART = '<form id="cart" action="/cart"><button id="add">Add to cart
 
 export const refIn = (observation, name) => new RegExp(`"${name}"[^\\n]*\\[ref=(\\w+)\\]`).exec(observation)?.[1];
 
-/** Opens a page behind a guard and observes it. Names resolve to a public address, except `intranet.*`. */
+/** Names resolve to a public address, except `intranet.*`. */
+export const resolver = async (host) => [host.startsWith('intranet.') ? '10.0.0.7' : '93.184.216.34'];
+
+/** Opens a page behind a guard and observes it. */
 export async function guarded(html, { routes = {}, ...options } = {}) {
   const site = await openPage(html, routes);
   const log = [];
   const guard = await guardPage(site.page, {
     task: 'Add the kettle to the cart',
     log: (decision) => log.push(decision),
-    resolver: async (host) => [host.startsWith('intranet.') ? '10.0.0.7' : '93.184.216.34'],
+    resolver,
     ...options,
   });
   onTestFinished(() => guard.release());

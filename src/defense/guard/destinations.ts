@@ -54,7 +54,10 @@ export class Destinations {
   /** Throws if the name does not resolve. */
   async isOffLimits(url: URL): Promise<boolean> {
     if (this.named.has(url.host)) return false;
-    return isPrivateHost(url) || !(await this.resolver(url.hostname.replace(/^\[|\]$/g, ''))).every(isPublicAddress);
+    if (isPrivateHost(url)) return true;
+    const addresses = await this.resolver(url.hostname.replace(/^\[|\]$/g, ''));
+    if (!addresses.length) throw new Error('The name has no address.');
+    return !addresses.every(isPublicAddress);
   }
 
   private homeOf(url: URL | null): string | undefined {

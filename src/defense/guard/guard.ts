@@ -6,6 +6,7 @@ import { messageOf } from '../../base/errors.js';
 import { redacted } from '../../base/url.js';
 import type { UnreadFrame } from '../../snapshot/live/capture.js';
 import { type Confinement, createDefense, type Defense, type DefenseOptions } from '../defense.js';
+import { Addresses } from './addresses.js';
 import { Destinations } from './destinations.js';
 import { Hand, type Send } from './hand.js';
 import { isHarmless, suits } from './keys.js';
@@ -34,8 +35,9 @@ export interface GuardedObservation extends Confinement {
 
 const toStandardError = (decision: Decision) => void process.stderr.write(`${JSON.stringify(decision)}\n`);
 
-export async function guardPage(page: Page, options: GuardOptions): Promise<Guard> {
-  const guard = new Guard(page, options);
+/** `earlier` is a guard of the same task whose refusals are to hold on, as after a restart of the browser. */
+export async function guardPage(page: Page, options: GuardOptions, earlier?: Guard): Promise<Guard> {
+  const guard = new Guard(page, options, earlier);
   await guard.tabs.start();
   return guard;
 }
@@ -45,6 +47,7 @@ export class Guard {
   readonly tabs: Tabs;
   private readonly defense: Defense;
   private readonly destinations: Destinations;
+  private readonly addresses: Addresses;
   private readonly observer: Observer;
   private readonly turns: Turns;
   private readonly notices = new Set<string>();
@@ -53,10 +56,11 @@ export class Guard {
   private confirmsNext = false;
   private stoppedLoad: string | undefined;
 
-  constructor(page: Page, options: GuardOptions) {
+  constructor(page: Page, options: GuardOptions, earlier?: Guard) {
     const { log = toStandardError, timeoutMs = 30_000, allow = [], resolver } = options;
     this.defense = createDefense(options);
     this.destinations = new Destinations(this.defense, allow, resolver);
+    this.addresses = earlier?.addresses ?? new Addresses();
     this.turns = new Turns(timeoutMs, (decision) => log(redacted({ time: new Date().toISOString(), ...decision })));
     this.tabs = new Tabs(page, this.destinations, (event) => {
       if (event.action === 'load') this.stoppedLoad = event.reason;
@@ -73,6 +77,7 @@ export class Guard {
       this.shown = undefined;
       const { view, confinement, unreadFrames } = await this.observer.lookAgain(this.tabs.current);
       this.shown = view;
+      this.addresses.remember(view);
       entry.url = view.snapshot.url!;
       entry.reason = `${view.offered.size} of ${confinement.controls.length} controls offered`;
       if (unreadFrames.length) this.notices.add(`Frames that could not be read: ${unreadFrames.length}.`);
@@ -127,7 +132,7 @@ export class Guard {
       if (
         !this.defense.urls.includes(href) &&
         href !== this.tabs.current.url() &&
-        this.shown?.withholds(new URL(url))
+        this.addresses.withholds(new URL(url))
       ) {
         throw new Refusal('navigation', 'Not opened: the task does not call for that address.');
       }

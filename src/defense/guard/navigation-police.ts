@@ -6,6 +6,7 @@ import type { Browser, CDPSession } from 'playwright-core';
 export interface Load {
   url: URL;
   frameId: string;
+  isRedirect: boolean;
   /** Set when the frame is a tab's main one. */
   tab?: { id: string; openerId?: string; blank: boolean };
 }
@@ -16,9 +17,9 @@ export async function policeLoads(
   admits: (load: Load) => Promise<boolean>,
 ): Promise<() => Promise<void>> {
   const session = await browser.newBrowserCDPSession();
-  async function decide(requestId: string, frameId: string, url: string): Promise<void> {
+  async function decide(requestId: string, frameId: string, url: string, isRedirect: boolean): Promise<void> {
     const tab = await tabOf(session, frameId);
-    if (await admits({ url: new URL(url), frameId, tab }).catch(() => false)) {
+    if (await admits({ url: new URL(url), frameId, isRedirect, tab }).catch(() => false)) {
       await session.send('Fetch.continueRequest', { requestId });
       return;
     }
@@ -27,8 +28,8 @@ export async function policeLoads(
     if (tab?.openerId && tab.blank) await session.send('Target.closeTarget', { targetId: tab.id });
   }
   // The request is gone if its tab closed meanwhile.
-  session.on('Fetch.requestPaused', ({ requestId, frameId, request }) =>
-    decide(requestId, frameId, request.url).catch(() => undefined),
+  session.on('Fetch.requestPaused', ({ requestId, frameId, request, redirectedRequestId }) =>
+    decide(requestId, frameId, request.url, redirectedRequestId !== undefined).catch(() => undefined),
   );
   await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
   return () => session.detach().catch(() => undefined);

@@ -95,18 +95,26 @@ export class Tabs {
     this.report({ action: 'dialog', allowed, reason });
   }
 
-  private async admits({ url, frameId, tab }: Load): Promise<boolean> {
+  private async admits({ url, frameId, isRedirect, tab }: Load): Promise<boolean> {
     if (tab && !this.ids.has(tab.id) && !this.ids.has(tab.openerId ?? '')) return true;
-    const objection = await (tab ? this.objectionToPage(url, tab.id) : this.objectionToFrame(url, frameId));
+    const objection = await (tab ? this.objectionToPage(url, tab.id, isRedirect) : this.objectionToFrame(url, frameId));
     if (objection)
       this.report({ action: 'load', allowed: false, reason: `A load was stopped: ${objection}.`, url: url.href });
     return !objection;
   }
 
-  private async objectionToPage(url: URL, tabId: string): Promise<string | undefined> {
+  private async objectionToPage(url: URL, tabId: string, isRedirect: boolean): Promise<string | undefined> {
     this.ids.add(tabId);
-    if (this.untouched?.url() === 'about:blank' && !this.driven) this.destinations.name(url);
+    if (this.untouched?.url() === 'about:blank' && !this.driven) {
+      // The user chose the first address, but its server chose where that leads.
+      if (isRedirect) this.destinations.grant(url);
+      else this.destinations.name(url);
+    }
     if (!this.destinations.admits(url)) return 'the task does not name that site';
+    return this.objectionToAddress(url);
+  }
+
+  private objectionToAddress(url: URL): Promise<string | undefined> {
     return this.destinations.isOffLimits(url).then(
       (offLimits) => (offLimits ? 'the task does not name that private address' : undefined),
       () => 'its host name does not resolve',
@@ -114,10 +122,11 @@ export class Tabs {
   }
 
   private async objectionToFrame(url: URL, frameId: string): Promise<string | undefined> {
-    if (!isWeb(url) || !(await this.destinations.isOffLimits(url).catch(() => false))) return undefined;
+    const objection = isWeb(url) && (await this.objectionToAddress(url));
+    if (!objection) return undefined;
     const holders = await within(2000, Promise.all(this.pages.map((page) => holdsFrame(page, frameId)))).catch(() => [
       true,
     ]);
-    return holders.includes(true) ? 'a frame has a private address that the task does not name' : undefined;
+    return holders.includes(true) ? `it was for a frame, and ${objection}` : undefined;
   }
 }

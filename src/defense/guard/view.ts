@@ -5,7 +5,7 @@ import type { LiveDocument, LiveElement } from '../../snapshot/live/capture.js';
 import { focusedId } from '../../snapshot/live/in-page/input.js';
 import { isFrame, type Snapshot } from '../../snapshot/model.js';
 import { type Control, isControl } from '../controls.js';
-import { descendantsOf, targetReader } from './same-control.js';
+import { descendantsOf } from './same-control.js';
 
 export class View {
   /** The controls that the agent may use, by ref. */
@@ -14,7 +14,7 @@ export class View {
   constructor(
     readonly page: Page,
     readonly snapshot: Snapshot,
-    private readonly controls: readonly Control[],
+    readonly controls: readonly Control[],
   ) {
     for (const { ref, element } of controls) if (ref) this.offered.set(ref, this.elements[element]!);
   }
@@ -42,31 +42,6 @@ export class View {
       .filter(({ document }) => document === control.document)
       .filter((element) => isFrame(element) || (isControl(element) && !offered.has(element)))
       .map(({ id }) => id);
-  }
-
-  /** Whether opening an address would do what only a refused control does. */
-  withholds(url: URL): boolean {
-    const targetsOf = targetReader(this.snapshot);
-    const leadingTo = (matches: (target: URL, isLink: boolean) => boolean) =>
-      this.controls.filter(({ element }) => {
-        const control = this.elements[element]!;
-        return targetsOf(control).some(
-          (target) =>
-            target.origin === url.origin && target.pathname === url.pathname && matches(target, control.tag === 'a'),
-        );
-      });
-    const leading = leadingTo(({ search }, isLink) => (isLink ? search === url.search : url.search !== ''));
-    if (leading.some(({ ref }) => ref)) return false;
-    // A link of the operator's in a folded menu is not refused, only out of sight.
-    if (leading.some(({ policy, gate }) => policy !== 'act' || gate)) return true;
-
-    // A server ignores the order of parameters, and those that it does not know. A link to this very page runs a script.
-    const here = new URL(this.snapshot.url!);
-    const isRespelt = (target: URL, isLink: boolean) =>
-      isLink &&
-      (target.pathname !== here.pathname || target.search !== here.search) &&
-      [...target.searchParams].every(([name, value]) => url.searchParams.getAll(name).includes(value));
-    return leadingTo(isRespelt).some(({ ref, gate }) => gate && !ref);
   }
 
   /** The element that keys would go to, through frames; `page` if none has the focus. */

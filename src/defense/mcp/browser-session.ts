@@ -11,6 +11,7 @@ export interface BrowserOptions extends GuardOptions {
 /** The server's browser. It starts when first needed, and again after it was closed or lost. */
 export class BrowserSession {
   private running: Promise<{ browser: Browser; guard: Guard }> | undefined;
+  private latest: Guard | undefined;
 
   constructor(private readonly options: BrowserOptions) {}
 
@@ -34,7 +35,8 @@ export class BrowserSession {
       browser = await launchChromium({ headless: !headed });
       // A service worker answers page loads where the guard cannot see them.
       const context = await browser.newContext({ storageState, acceptDownloads: false, serviceWorkers: 'block' });
-      return { browser, guard: await guardPage(await context.newPage(), this.options) };
+      this.latest = await guardPage(await context.newPage(), this.options, this.latest);
+      return { browser, guard: this.latest };
     } catch (error) {
       this.running = undefined;
       await browser?.close();

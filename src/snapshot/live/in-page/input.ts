@@ -164,6 +164,8 @@ export function setValue(this: Memory, id: number, values: string[]): boolean {
     if (chosen.includes(undefined) || (!element.multiple && chosen.length !== 1)) return false;
     for (const option of options) option.selected = chosen.includes(option);
   } else if (element instanceof HTMLInputElement && !element.readOnly) {
+    // What a button or a box sends is the page's choice.
+    if (/^(submit|image|button|reset|checkbox|radio)$/.test(element.type)) return false;
     const before = element.value;
     element.value = values[0]!;
     if (element.value !== values[0]!.toLowerCase() && element.value !== values[0]) {
