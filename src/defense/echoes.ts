@@ -4,38 +4,19 @@
 import { squash } from '../base/text.js';
 import { attribute, type ElementNode, textOf } from '../snapshot/model.js';
 import { VISIBLE } from '../snapshot/visibility.js';
-import { fold } from './lexicon.js';
 import { isPruned, type PageView } from './page-view.js';
+import { isTelling, type Quote, quoteOf, quotesFor, repeats, suspectLetters, wordsOf } from './quotes.js';
 
-interface Quote {
-  readonly words: string;
-  readonly origins: number;
-}
-
-const LONGEST_HEADLINE = 400;
 const MOST_HEADINGS = 4;
 const MOST_TRAILS = 8;
 const MOST_TITLE_PARTS = 12;
 const TITLE_SEPARATOR = /\s+(?:[-–—·•»«›/]|::)\s+|\s*[|｜]\s*/;
 const BREADCRUMB = /bread-?_?crumb|crumbs|ariane|brotkr|migas|kruimel|briciole|pankuzu|パンくず|面包屑|крошки/i;
-const CUT_SHORT = /(…|\.\.\.)[\s"'”“’»」]*$/;
 const UP_TO_CUT = /^.*(…|\.\.\.)/s;
-const TELLING_LENGTH = 12;
 const NAMING_ATTRIBUTES = new Set(['title', 'alt', 'aria-label', 'value', 'placeholder']);
 
-const wordsOf = (text: string): string => fold(text.slice(0, 4 * LONGEST_HEADLINE)).replace(/[ .]+/g, '');
-
-/** Long enough that meeting it twice is no accident. A character of a script without spaces counts as three. */
-const isTelling = (words: string): boolean => words.length * (/[\u2e80-\uffff]/.test(words) ? 3 : 1) >= TELLING_LENGTH;
-
-function repeats(text: string, words: string, quote: string): boolean {
-  if (!words) return false;
-  if (words === quote || quote === `re${words}` || (isTelling(quote) && words.includes(quote))) return true;
-  if (!CUT_SHORT.test(text)) return false;
-  // The template may put words of its own first, as in `Ana wrote: "The first words…"`.
-  const start = words.slice(Math.max(0, words.indexOf(quote.slice(0, TELLING_LENGTH))));
-  return isTelling(start) && quote.startsWith(start);
-}
+const NEARBY_LEVELS = 3;
+const MOST_NEARBY = 20;
 
 function ownText(element: ElementNode): string {
   let text = '';
@@ -69,32 +50,31 @@ export function withholdEchoes(view: PageView): string {
   const { snapshot, origins, visibility } = view;
   const { elements, texts } = snapshot;
   const titleElement = elements.find(({ tag, parent }) => tag === 'title' && parent?.tag !== 'svg');
-  // A title element that stands in a third party's region is text that no reader of the page sees.
+  // A title element that stands in a third party's region or frame is text that no reader of the page sees.
   const isOwn =
     titleElement &&
     !isPruned(view, titleElement.index) &&
-    (titleElement.parent?.tag === 'head' || !origins[titleElement.index]);
+    ((titleElement.parent?.tag === 'head' && titleElement.parent.parent === snapshot.root) ||
+      !origins[titleElement.index]);
   const title = isOwn ? textOf(titleElement) : '';
   const pruned = texts.filter(({ parent }) => isPruned(view, parent.index));
   if (!pruned.length) return title;
 
-  // Folding every pruned text would cost more than the rest of confinement, so only headline-sized ones are read, and
-  // the starts of the others where the title may hold a longer text or a piece of one.
-  const longest = Math.min(LONGEST_HEADLINE, Math.max(2 * title.length, 120));
-  const cut = UP_TO_CUT.exec(title)?.[0];
-  const readsAll = cut !== undefined || title.length > LONGEST_HEADLINE;
-  const quotes: Quote[] = pruned
-    .filter(({ text }) => readsAll || text.trim().length <= longest)
-    .map(({ text, parent }) => ({ words: wordsOf(text.trim().slice(0, longest)), origins: origins[parent.index]! }));
+  const visible = (tag: string) =>
+    elements.filter((at) => at.tag === tag && visibility[at.index] === VISIBLE).slice(0, MOST_HEADINGS);
+  const headings = visible('h1');
+  // The main heading of many a forum is of the second level.
+  const lesser = visible('h2').filter(({ index }) => !isPruned(view, index));
+  const crumbs = lastCrumbs(view);
+  const quotes = quotesFor([title, ...[...headings, ...lesser].map(textOf), ...crumbs.map(ownText)], pruned, origins);
   const sourceOf = (text: string) => {
     const words = wordsOf(text);
-    return quotes.find((quote) => repeats(text, words, quote.words));
+    return quotes.find((quote) => repeats(text, words, quote));
   };
 
   const headlines: Quote[] = [];
   let mainHeading = 0;
-  const headings = elements.filter(({ tag, index }) => tag === 'h1' && visibility[index] === VISIBLE);
-  for (const heading of headings.slice(0, MOST_HEADINGS)) {
+  for (const heading of headings) {
     const text = textOf(heading);
     const inside = elements.slice(heading.index, heading.end);
     const labelled = inside.find((element) => isPruned(view, element.index) && /\S/.test(ownText(element)));
@@ -104,21 +84,71 @@ export function withholdEchoes(view: PageView): string {
     // A heading inside a post is not the page's.
     if (heading !== headings[0] && !wordsOf(title).includes(wordsOf(text))) continue;
     mainHeading |= source;
-    headlines.push({ words: wordsOf(labelled ? textOf(labelled) : text), origins: source });
+    headlines.push(quoteOf(labelled ? textOf(labelled) : text, source));
   }
-  for (const crumb of lastCrumbs(view)) {
+  for (const heading of lesser) {
+    const inside = elements.slice(heading.index, heading.end);
+    const source = inside.some(({ index }) => isPruned(view, index)) ? undefined : sourceOf(textOf(heading));
+    // The same short heading often stands both in a region and outside it.
+    if (!source || source.words === wordsOf(textOf(heading))) continue;
+    for (const { index } of inside) origins[index]! |= source.origins;
+  }
+  for (const crumb of crumbs) {
     const isCurrent = crumb.tag !== 'a' || attribute(crumb, 'aria-current') !== undefined;
     origins[crumb.index]! |= sourceOf(ownText(crumb))?.origins ?? (isCurrent ? mainHeading : 0);
   }
 
   const parts = squash(title).split(TITLE_SEPARATOR, MOST_TITLE_PARTS);
   const sources = parts.map(sourceOf);
+  const cut = UP_TO_CUT.exec(title)?.[0];
   const whole = sourceOf(title) ?? (cut ? sourceOf(cut) : undefined);
   for (const source of [whole, ...sources]) if (source && isTelling(source.words)) headlines.push(source);
-  if (!mainHeading && !whole && !sources.some(Boolean)) return title;
+  const suspect = (text: string) => {
+    const words = wordsOf(text);
+    return quotes.reduce((most, quote) => Math.max(most, suspectLetters(words, quote)), 0);
+  };
+  const suspects = parts.map(suspect);
+  // A quote may hold what looks like a separator.
+  const isEcho = mainHeading || whole || sources.some(Boolean) || suspect(title) > Math.max(...suspects);
+  if (!isEcho && !suspects.some(Boolean)) return title;
 
+  // What the operator shows on the page is safe in the title too.
   const shown = markRepeats(view, headlines);
-  return parts.filter((part, at) => !sources[at] && shown.has(wordsOf(part))).join(' - ');
+  return parts
+    .filter((part, at) => !sources[at] && (shown.has(wordsOf(part)) || !(isEcho || suspects[at])))
+    .join(' - ');
+}
+
+/**
+ * Returns the test of whether an attribute or a value repeats pruned text in or near its element, as the `title` of a
+ * post's wrapper, the `alt` of a listing's picture and a reply that quotes a post do.
+ */
+export function nearbyEchoes(view: PageView): (element: ElementNode, text: string) => boolean {
+  const { elements, texts } = view.snapshot;
+  const pruned = texts
+    .filter(({ parent }) => isPruned(view, parent.index))
+    .sort((a, b) => a.parent.index - b.parent.index);
+  if (!pruned.length) return () => false;
+  const before = new Uint32Array(elements.length + 1);
+  for (const { parent } of pruned) before[parent.index + 1]!++;
+  for (let index = 0; index < elements.length; index++) before[index + 1]! += before[index]!;
+  return (element, text) => {
+    let scope = element;
+    for (let up = 0; up < NEARBY_LEVELS && scope.parent; up++) scope = scope.parent;
+    const at = before[element.index]!;
+    const near = pruned.slice(
+      Math.max(before[scope.index]!, at - MOST_NEARBY),
+      Math.min(before[scope.end]!, at + MOST_NEARBY),
+    );
+    if (!near.length) return false;
+    const words = wordsOf(text);
+    // A short word such as "Reply" or "Search" stands in a post by chance.
+    const isWrapper = before[element.end]! > at;
+    return (
+      (isWrapper || isTelling(words)) &&
+      quotesFor([text], near, view.origins).some((quote) => repeats(text, words, quote))
+    );
+  };
 }
 
 /** Marks every element that repeats a headline, and returns the words of the others. */
@@ -126,12 +156,12 @@ function markRepeats(view: PageView, headlines: readonly Quote[]): Set<string> {
   const shown = new Set<string>();
   for (const element of view.snapshot.elements) {
     if (isPruned(view, element.index) || view.visibility[element.index] !== VISIBLE) continue;
-    const phrases = [ownText(element)];
+    const phrases = [ownText(element), element.facts?.value ?? ''];
     for (const { name, value } of element.attributes) if (NAMING_ATTRIBUTES.has(name)) phrases.push(value);
     for (const text of phrases) {
       if (!/\S/.test(text)) continue;
       const words = wordsOf(text);
-      const headline = headlines.find((quote) => repeats(text, words, quote.words));
+      const headline = headlines.find((quote) => repeats(text, words, quote));
       if (headline) view.origins[element.index]! |= headline.origins;
       else shown.add(words);
     }

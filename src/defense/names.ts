@@ -65,12 +65,13 @@ export class Namer {
     private readonly view: PageView,
     private readonly references: References,
     private readonly mayRead: (index: number) => boolean,
+    private readonly isEcho: (element: ElementNode, text: string) => boolean = () => false,
   ) {}
 
   /** With `ofAttributes` false, only text that a reader sees on the page is used. */
   nameOf(element: ElementNode, fromContent: boolean, ofAttributes = true): string {
     const own = (name: string) =>
-      (ofAttributes && this.mayRead(element.index) && attribute(element, name)?.trim()) || '';
+      ofAttributes && this.mayRead(element.index) ? this.unlessEcho(element, attribute(element, name)?.trim()) : '';
     const content = (worst: number) =>
       this.textOfAll(this.references.labelsOf(element), worst) ||
       (fromContent ? this.textBelow(element, worst).trim() : '');
@@ -99,7 +100,10 @@ export class Namer {
     let text = '';
     if (readable && !origins[index] && (element.tag === 'img' || element.tag === 'svg')) {
       const title = element.children.find((child) => child.tag === 'title');
-      text = attribute(element, 'alt') ?? attribute(element, 'aria-label') ?? (title ? textOf(title) : '');
+      text = this.unlessEcho(
+        element,
+        attribute(element, 'alt') ?? attribute(element, 'aria-label') ?? (title && textOf(title)),
+      );
     }
     if (isUnread(element)) return text;
     for (const child of element.children) {
@@ -107,6 +111,10 @@ export class Namer {
       else text += isInline(child) ? this.textBelow(child, worst) : ` ${this.textBelow(child, worst)} `;
     }
     return text;
+  }
+
+  unlessEcho(element: ElementNode, text: string | undefined): string {
+    return text && !this.isEcho(element, text) ? text : '';
   }
 
   private textOfAll(elements: readonly ElementNode[], worst: number): string {

@@ -4,6 +4,7 @@
 import { attribute, type ElementNode, isUnread, textOf } from '../snapshot/model.js';
 import { hidesContent, REMOVED, VISIBLE } from '../snapshot/visibility.js';
 import type { Control } from './controls.js';
+import { nearbyEchoes } from './echoes.js';
 import { fieldValue, holdsSecret, Namer, type References } from './names.js';
 import { originsIn, UNKNOWN } from './origins.js';
 import { isPruned, type PageView } from './page-view.js';
@@ -59,7 +60,7 @@ export function observe(
   title: string,
 ): Observation {
   const { snapshot, origins, visibility } = view;
-  const namer = new Namer(view, references, (index) => !isPruned(view, index));
+  const namer = new Namer(view, references, (index) => !isPruned(view, index), nearbyEchoes(view));
   const controlAt = new Map(controls.map((control) => [control.element, control]));
   const shown = new Uint8Array(snapshot.elements.length);
   const lines = inert(title) ? [`- title: ${JSON.stringify(inert(title))}`] : [];
@@ -122,15 +123,12 @@ export function observe(
       for (const option of snapshot.elements.slice(field.index, field.end)) {
         if (option.tag !== 'option' || visibility[option.index] === REMOVED || isPruned(view, option.index)) continue;
         const label = inert(textOf(option));
-        const current = field.facts?.value;
-        const chosen =
-          current === undefined
-            ? attribute(option, 'selected') !== undefined
-            : current === (attribute(option, 'value') ?? label);
+        const chosen = option.facts?.checked ?? attribute(option, 'selected') !== undefined;
         add(`option ${JSON.stringify(label)}${chosen ? ' [selected]' : ''}`);
         shown[option.index] = 1;
       }
-    } else if (!LEAF_ROLES.has(role) && typeOf(field) !== 'file' && !holdsSecret(field, name)) run = fieldValue(field);
+    } else if (!LEAF_ROLES.has(role) && typeOf(field) !== 'file' && !holdsSecret(field, name))
+      run = namer.unlessEcho(field, fieldValue(field));
   }
 
   /** A name holds the text of a control that has nothing else in it: no other control, heading or withheld part. */
