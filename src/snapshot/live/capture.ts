@@ -5,12 +5,9 @@ import { DeadlineError, within } from '../../base/deadline.js';
 import { buildSnapshot } from '../build.js';
 import {
   appendElement,
-  appendText,
   attribute,
   checkLimits,
-  createElement,
   type ElementNode,
-  isFrame,
   MAX_DEPTH,
   MAX_ELEMENTS,
   MAX_PAGE_BYTES,
@@ -20,7 +17,7 @@ import {
 } from '../model.js';
 import { hideAll } from '../shadow.js';
 import { countNodes, revealClosedRoots } from './closed-roots.js';
-import { type Mirrored, mirrorOf } from './mirror.js';
+import { type Mirrored, mirrorOf, treeOf } from './mirror.js';
 import { frameWorld, mainWorld, type World } from './world.js';
 
 export interface CaptureOptions {
@@ -57,7 +54,8 @@ export interface LiveDocument {
   readonly root: LiveElement;
   /** What the next capture builds on: the answer's number, its elements, and the frames' documents by element id. */
   readonly answer: number;
-  readonly mirrored: ReadonlyMap<number, Mirrored>;
+  readonly mirrored: Map<number, Mirrored>;
+  readonly hasFrames: boolean;
   readonly frames: Map<number, LiveDocument>;
 }
 
@@ -83,6 +81,7 @@ export function capturePage(page: Page, options: CaptureOptions = {}): Promise<L
       reading = new Reading(page, options);
       top = await reading.document(await mainWorld(page), 0);
     }
+    if (top === earlier) return { snapshot: options.previous!, unreadFrames: [] };
     const snapshot = buildSnapshot(top.root, { url: top.url }, 'rendered');
     const unreadFrames = [...reading.unread]
       .filter(([frame]) => frame.index >= 0)
@@ -93,8 +92,6 @@ export function capturePage(page: Page, options: CaptureOptions = {}): Promise<L
 }
 
 type Writable<T> = { -readonly [K in keyof T]: T[K] };
-
-const NO_ROOT: Mirrored = { tag: 'html', facts: undefined, attributes: [], children: [] };
 
 /** Whether a capture found nothing different from the `previous` one that it was given. */
 export const isSameCapture = ({ elements }: Snapshot, previous: Snapshot): boolean =>
@@ -154,24 +151,18 @@ class Reading {
     this.characters += mirror.characters;
 
     const { token, url, answer } = mirror;
-    const mirrored = new Map<number, Mirrored>();
+    const isSame = earlier?.url === url && earlier.root.id === mirror.root && !mirror.elements.size;
+    // Only a lone document can be shared between snapshots: joining frames alters the elements.
+    if (isSame && !depth && !earlier.hasFrames) return Object.assign(earlier, { answer });
+
+    const mirrored = earlier?.answer ? earlier.mirrored : mirror.elements;
+    if (mirrored !== mirror.elements) for (const [id, element] of mirror.elements) mirrored.set(id, element);
     const document = { world, token, url, answer, mirrored, frames: new Map() } as unknown as Writable<LiveDocument>;
-    const frames: [LiveElement, number][] = [];
-    function build(id: number, depth: number): LiveElement {
-      const source = id ? (mirror.elements.get(id) ?? earlier!.mirrored.get(id)!) : NO_ROOT;
-      mirrored.set(id, source);
-      const element = createElement(source.tag, source.attributes, source.facts) as Writable<LiveElement>;
-      element.id = id;
-      element.document = document;
-      for (const child of source.children) {
-        if (typeof child === 'string') appendText(element, child);
-        else appendElement(element, build(child, depth + 1));
-      }
-      if (isFrame(element)) frames.push([element, depth]);
-      return element;
-    }
-    document.root = build(mirror.root, depth + 1);
-    this.elements += mirrored.size;
+    const { root, frames, size } = treeOf(document, mirror.root, depth);
+    Object.assign(document, { root, hasFrames: frames.length > 0 });
+    // Once most of what is kept has left the page, the next capture starts afresh.
+    if (mirrored.size > 2 * size) document.answer = 0;
+    this.elements += size;
     await Promise.all(frames.map(([frame, depth]) => this.fill(frame, depth, earlier?.frames.get(frame.id))));
     return document;
   }

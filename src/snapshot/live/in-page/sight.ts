@@ -13,6 +13,7 @@ export function sightReader(parentOf: (this: Node) => Element | null): (known: K
   const SEEN = { opacityProperty: true, visibilityProperty: true };
   const { scrollX, scrollY } = window;
   const { documentElement, body } = document;
+  const backdrops = new Map<Element, string | undefined>();
   let scrolled: Element[] | undefined;
 
   function fadedOrClipped(style: CSSStyleDeclaration): boolean {
@@ -37,7 +38,9 @@ export function sightReader(parentOf: (this: Node) => Element | null): (known: K
     if (style.backgroundImage !== 'none') return undefined;
     if (backgroundColor !== 'rgba(0, 0, 0, 0)') return backgroundColor;
     const parent = style.position === 'static' && parentOf.call(element);
-    return parent ? backdropOf(parent, getComputedStyle(parent)) : undefined;
+    if (!parent) return undefined;
+    if (!backdrops.has(parent)) backdrops.set(parent, backdropOf(parent, getComputedStyle(parent)));
+    return backdrops.get(parent);
   }
 
   function illegible(element: Element, style: CSSStyleDeclaration, box: DOMRect): boolean {
