@@ -1,6 +1,6 @@
 // Times a guarded observation (capture, labelling, confinement) beside Playwright's ariaSnapshot(), on the same pages.
 // Each contender gets its own load of a page, served by route with every other request blocked. It is timed at first
-// sight, with empty caches, and again after a change to the page.
+// sight, with empty caches, and again after a change to the page. Both open their isolated world before the clock starts.
 //
 //   node bench/observe.mjs [FOLDER_OF_WARC_FILES] [PAGES]     default: the demo sites; a seeded sample of 100
 

@@ -4,7 +4,7 @@ import type { Dialog, Page } from 'playwright-core';
 import { within } from '../../base/deadline.js';
 import { UserError } from '../../base/errors.js';
 import { isWeb } from '../../base/url.js';
-import { holdsFrame, mainFrameId } from '../../snapshot/live/world.js';
+import { holdsFrame, mainFrameId, openMainWorld } from '../../snapshot/live/world.js';
 import type { Destinations } from './destinations.js';
 import { type Load, policeLoads } from './navigation-police.js';
 
@@ -77,6 +77,10 @@ export class Tabs {
     this.stops.push(() =>
       page.off('dialog', onDialog).off('popup', onPopup).off('close', onClose).off('crash', onClose),
     );
+    const prepare = () => void openMainWorld(page);
+    prepare();
+    page.on('domcontentloaded', prepare);
+    this.stops.push(() => page.off('domcontentloaded', prepare));
     this.ids.add(await mainFrameId(page));
   }
 

@@ -18,7 +18,7 @@ import {
 import { hideAll } from '../shadow.js';
 import { countNodes, revealClosedRoots } from './closed-roots.js';
 import { type Mirrored, mirrorOf, treeOf } from './mirror.js';
-import { frameWorld, mainWorld, type World } from './world.js';
+import { frameWorld, latestMainWorld, openMainWorld, type World } from './world.js';
 
 export interface CaptureOptions {
   /** For the whole capture, which then throws a `DeadlineError`. Default 30 s. */
@@ -76,10 +76,14 @@ export function capturePage(page: Page, options: CaptureOptions = {}): Promise<L
   async function capture(): Promise<LiveCapture> {
     const earlier = (options.previous?.root as LiveElement | undefined)?.document;
     let reading = new Reading(page, options);
-    let top = (await reading.again(earlier, 0)) ?? (await reading.document(await mainWorld(page), 0));
+    const world = await latestMainWorld(page)?.catch(() => undefined);
+    let top =
+      (world &&
+        (await unlessGone(reading.document(world, 0, undefined, earlier?.world === world ? earlier : undefined)))) ??
+      (await reading.document(await openMainWorld(page), 0));
     if (await reading.findsClosedRoots()) {
       reading = new Reading(page, options);
-      top = await reading.document(await mainWorld(page), 0);
+      top = await reading.document(top.world, 0);
     }
     if (top === earlier) return { snapshot: options.previous!, unreadFrames: [] };
     const snapshot = buildSnapshot(top.root, { url: top.url }, 'rendered');
@@ -102,6 +106,13 @@ export const isSameCapture = ({ elements }: Snapshot, previous: Snapshot): boole
     return attributes === earlier.attributes && document.url === earlier.document.url;
   });
 
+/** A world answers no more once its frame has gone on to another document. */
+const unlessGone = (reading: Promise<LiveDocument>) =>
+  reading.catch((error) => {
+    if (error instanceof PageLimitError || error instanceof DeadlineError) throw error;
+    return undefined;
+  });
+
 class Reading {
   readonly unread = new Map<ElementNode, UnreadFrame['reason']>();
   private readonly processes = new Map<CDPSession, { worlds: World[]; reached: number; present?: number }>();
@@ -112,17 +123,6 @@ class Reading {
     private readonly page: Page,
     private readonly options: CaptureOptions,
   ) {}
-
-  /** Gives nothing if the document is gone. */
-  async again(earlier: LiveDocument | undefined, depth: number, frameTimeoutMs?: number) {
-    return (
-      earlier &&
-      this.document(earlier.world, depth, frameTimeoutMs, earlier).catch((error) => {
-        if (error instanceof PageLimitError || error instanceof DeadlineError) throw error;
-        return undefined;
-      })
-    );
-  }
 
   async document(world: World, depth: number, frameTimeoutMs?: number, earlier?: LiveDocument): Promise<LiveDocument> {
     const { session } = world;
@@ -170,7 +170,7 @@ class Reading {
   private async fill(frame: LiveElement, depth: number, earlier: LiveDocument | undefined): Promise<void> {
     const timeoutMs = this.options.frameTimeoutMs ?? 3000;
     try {
-      let document = await this.again(earlier, depth, timeoutMs);
+      let document = earlier && (await unlessGone(this.document(earlier.world, depth, timeoutMs, earlier)));
       if (!document) {
         const world = await within(timeoutMs, frameWorld(this.page, frame.document.world, frame.id));
         if (!world) return;

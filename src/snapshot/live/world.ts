@@ -25,7 +25,7 @@ export class World {
     const world = new World(session, frameId, executionContextId);
     session.send('Runtime.evaluate', { expression: MEMORY, contextId: executionContextId }).then(
       ({ result }) => (world.memory = result.objectId),
-      () => undefined,
+      () => (world.memory = 'gone'),
     );
     return world;
   }
@@ -108,10 +108,18 @@ export function holdsFrame(page: Page, frameId: string): Promise<boolean> {
   return Promise.any(asked).then(Boolean, () => false);
 }
 
-export async function mainWorld(page: Page): Promise<World> {
-  const { session, frameId } = await targetOf(page, page);
-  return World.open(session, frameId);
+const mainWorlds = new WeakMap<Page, Promise<World>>();
+
+/** Opens the world of the page's present document. Doing so early saves the next capture the wait. */
+export function openMainWorld(page: Page): Promise<World> {
+  const world = targetOf(page, page).then(({ session, frameId }) => World.open(session, frameId));
+  mainWorlds.set(page, world);
+  world.catch(() => mainWorlds.delete(page));
+  return world;
 }
+
+/** The world that was opened last. Its document may be gone. */
+export const latestMainWorld = (page: Page): Promise<World> | undefined => mainWorlds.get(page);
 
 /** The world of the document in a frame element, if it holds one. */
 export async function frameWorld(page: Page, parent: World, id: number): Promise<World | undefined> {
