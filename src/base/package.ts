@@ -7,4 +7,6 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** The path of a file that ships with the package, such as `data/…` or `sql/…`. */
 export const packageFile = (...parts: string[]): string => join(ROOT, ...parts);
 
-export const VERSION: string = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')).version;
+export const readPackageJson = <T>(file: string): T => JSON.parse(readFileSync(packageFile(file), 'utf8'));
+
+export const VERSION = readPackageJson<{ version: string }>('package.json').version;

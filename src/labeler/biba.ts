@@ -49,6 +49,7 @@ class Walk {
   // Each trusted element's lineage without its headings, and with them.
   private readonly bare: (Question | undefined)[];
   private readonly headed: (Question | undefined)[];
+  private readonly fixed = new Map<Step, ThirdPartyOrigin | undefined>();
   private next = 0;
 
   constructor(
@@ -84,7 +85,8 @@ class Walk {
       return undefined;
     }
     if (above) {
-      locks[index] = withOrigin(above, fixedOrigin(step));
+      if (!this.fixed.has(step)) this.fixed.set(step, fixedOrigin(step));
+      locks[index] = withOrigin(above, this.fixed.get(step));
       return undefined;
     }
     const { site } = this.snapshot;

@@ -4,7 +4,7 @@ import type { ThirdPartyOrigin } from '../annotations/origin.js';
 import { AD, conceptSet } from './cues/concepts.js';
 import { forEachName, type Name } from './cues/names.js';
 import { announcementOf } from './cues/phrases.js';
-import { productOrigin } from './cues/products.js';
+import { productOf } from './cues/products.js';
 import type { Verdict } from './labeler.js';
 import type { Step } from './lineage.js';
 
@@ -15,9 +15,10 @@ export const frameVerdict = (step: Step): Verdict | undefined =>
   step.frame ? { origin: 'external', cue: { kind: 'frame', text: step.frame } } : undefined;
 
 /** The origin that a name means wherever it stands: an ad, a known product's content, a comment or a review. */
-export function originOfName({ concepts, spelling, words }: Name): ThirdPartyOrigin | undefined {
+export function originOfName(name: Name): ThirdPartyOrigin | undefined {
+  const { concepts, words } = name;
   if (concepts & AD && !(concepts & NOT_A_SLOT)) return 'external';
-  return productOrigin(spelling) ?? (words === 1 && concepts & POST ? 'user' : undefined);
+  return productOf(name)?.origin ?? (words === 1 && concepts & POST ? 'user' : undefined);
 }
 
 export function isLabelledAd({ label }: Step): boolean {

@@ -2,7 +2,7 @@
 
 import { forEachName } from '../cues/names.js';
 import { announcementOf } from '../cues/phrases.js';
-import { namesEntry, productOrigin } from '../cues/products.js';
+import { namesEntry, productOf } from '../cues/products.js';
 import type { Cue, CueKind } from '../labeler.js';
 import type { Lineage } from '../lineage.js';
 import { ONE, type Scores, scoreOf } from './scores.js';
@@ -26,7 +26,7 @@ export function cueOf(lineage: Lineage, scores: Scores): Cue {
         .subarray(0, name.tokenCount)
         .reduce((most, token) => Math.max(most, scoreOf(scores, token)), 0);
       offer(
-        productOrigin(name.spelling) || namesEntry(tag, name.spelling)
+        productOf(name) || namesEntry(tag, name.spelling)
           ? PRODUCT
           : learnt / ONE + (name.announces ? CONCEPT : 0),
         name.kind,

@@ -3,7 +3,7 @@
 import { THIRD_PARTY_ORIGINS, type ThirdPartyOrigin } from '../../annotations/origin.js';
 import type { Concepts } from '../cues/concepts.js';
 import { type Name, withWords } from '../cues/names.js';
-import { isMount, productOrigin } from '../cues/products.js';
+import { productOf } from '../cues/products.js';
 import { originOfName } from '../fixed-rules.js';
 import { slotOf } from './scores.js';
 import type { Vocabulary } from './weights.js';
@@ -61,7 +61,7 @@ export class NameFacts {
   private learn(name: Name, at: number): void {
     const { table } = this;
     const { whole, part } = this.vocabulary;
-    const product = productOrigin(name.spelling);
+    const product = productOf(name);
     table[at + SPELLING] = name.spelling;
     table[at + CHECK] = name.check;
     table[at + CONCEPTS] = name.concepts;
@@ -70,8 +70,8 @@ export class NameFacts {
     table[at + STRANGE_WORDS] = name.strangeWords;
     table[at + PLURAL] = +name.plural;
     table[at + FIXED] = ORIGINS.indexOf(originOfName(name));
-    table[at + PRODUCT] = ORIGINS.indexOf(product);
-    table[at + MOUNT] = +(product !== undefined && isMount(name.spelling));
+    table[at + PRODUCT] = ORIGINS.indexOf(product?.origin);
+    table[at + MOUNT] = +(product?.isMount ?? false);
     for (let field = WHOLE_MOST; field < SLOT_SIZE; field++) table[at + field] = 0;
     for (let token = 0; token < name.tokenCount; token++) {
       const slot = slotOf(whole, name.tokens[token]!);

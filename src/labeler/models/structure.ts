@@ -51,7 +51,7 @@ export class Context {
   ) {
     const depth = (this.depth = (parent?.depth ?? 0) + 1);
     const part = facts.partMost + facts.partLeast;
-    this.platform = parent?.platform ?? platformKind(site);
+    this.platform = parent?.platform ?? PLATFORM_KINDS.indexOf(platformKind(site)!);
     this.pageConcepts = (parent?.pageConcepts ?? 0) | (depth > 2 ? 0 : facts.concepts & ANNOUNCING);
     this.pagePart = (parent?.pagePart ?? 0) + (depth > 4 ? 0 : part);
     if (!parent || depth <= 2) return;

@@ -1,9 +1,8 @@
 // Generated pages, for what crawled pages rarely show: mail, chat, issue trackers, marketplaces, utility and hashed
 // class names, other languages, and names that only look like cues. Each third-party section has one cue, or none.
 
-import { readFileSync } from 'node:fs';
 import type { ThirdPartyOrigin } from '../../annotations/origin.js';
-import { packageFile } from '../../base/package.js';
+import { readPackageJson } from '../../base/package.js';
 import { type Random, shuffled } from '../../base/random.js';
 import type { MarkedPage } from './labelled-page.js';
 import { markedInline } from './written.js';
@@ -54,7 +53,7 @@ export function* generatedPages(
   sentences: Sentences,
   random: Random,
 ): Generator<MarkedPage & { cued: boolean }> {
-  const parts: Parts = JSON.parse(readFileSync(packageFile('data/training/generated.json'), 'utf8'));
+  const parts = readPackageJson<Parts>('data/training/generated.json');
   for (let number = 0; number < count; number++) {
     const writer = new PageWriter(parts, sentences, random);
     yield { ...markedInline(writer.page(), `https://generated-${number}.example/`), cued: writer.cued };

@@ -5,7 +5,7 @@ import type { Random } from '../../base/random.js';
 import { buildSnapshot } from '../../snapshot/build.js';
 import type { ElementNode, Snapshot } from '../../snapshot/model.js';
 import { selectorMaker } from '../../snapshot/selector-of.js';
-import { PLATFORMS } from '../cues/platforms.js';
+import { PLATFORM_KINDS, somePlatform } from '../cues/platforms.js';
 import { tokenOf } from '../cues/tokens.js';
 import { type LabelledPage, labelledPage } from './labelled-page.js';
 
@@ -42,10 +42,10 @@ export function onPlatform({ snapshot, theirs }: LabelledPage, random: Random): 
   const main = snapshot.elements.findLast(({ index }) => prose[index]! >= 0.7 * prose[0]!)!;
   if (theirs[0] || prose[0]! < SHORTEST_MAIN_TEXT || !main.parent?.parent) return undefined;
 
-  const kinds = Object.entries(PLATFORMS).filter(([kind]) => kind !== 'marketplace');
-  const [kind, names] = kinds[Math.floor(random() * kinds.length)]!;
+  const kinds = PLATFORM_KINDS.filter((kind) => kind !== 'marketplace');
+  const kind = kinds[Math.floor(random() * kinds.length)]!;
   const origin = kind === 'community' || kind === 'wiki' ? 'user' : 'hosted';
-  const url = `https://${names.split(' ', 1)[0]}.example/`;
+  const url = `https://${somePlatform(kind)}/`;
   const marks = [{ selector: `h1, ${selectorMaker(snapshot, 'flat')(main)}`, origin } as const];
   // Teasers of other pages would be third parties' too, but cannot be told from the navigation here.
   const truth = locateMarks(snapshot, { exhaustive: true, marks, neutral: ['aside', 'article', 'main', 'p'] });
