@@ -34,13 +34,14 @@ const PAGE_KINDS = [
   /^\S*\/\/[^/]*(forum|foro|communit|discuss|board|answers|talk|bbs|\bask\.|users\.)/,
   /wiki|baike|百科/i,
   /\bjobs\b|internships|vacanc|stellenang|directory|marketplace|classifieds|kleinanzeigen|for sale|for rent|tutors|freelancers/i,
-  /^\S*\/(@|~|u\/|users?\/)/,
+  /^\S*\/(@|~|u\/|users?\/)|^\S*\/\/(apps|play|store|marketplace|addons|plugins|extensions|hub|directory)\./,
   /^\S*\/\/(docs|help|support|about|blog|developers?|learn|business|press|news|aws|engineering)\.|^\S*\/(help|about|legal|pricing|features|resources)\b/,
 ];
 
 const TELLS = conceptSet(
   'comment',
   'review',
+  'voice',
   'forum',
   'forumPost',
   'message',

@@ -38,7 +38,7 @@ export function originOf({ external, hosted }: Classifier, row: SparseRow): Thir
 }
 
 /** Raise it with any change to features or rules: older weights then no longer fit, and label runs get a new name. */
-const FEATURES_VERSION = 1;
+const FEATURES_VERSION = 2;
 
 // V8's format keeps typed arrays as they are, loads in milliseconds, and is backward compatible.
 export const encodeWeights = (weights: Weights): Uint8Array => serialize({ version: FEATURES_VERSION, ...weights });

@@ -5,6 +5,7 @@ import { UserError } from '../../base/errors.js';
 import { type Random, seededRandom, shuffled } from '../../base/random.js';
 import { squash } from '../../base/text.js';
 import { labelerOf } from '../builtin.js';
+import { somePlatform } from '../cues/platforms.js';
 import { tokenOf } from '../cues/tokens.js';
 import { labelPage } from '../label-page.js';
 import { blindOrigin } from '../labeler.js';
@@ -45,9 +46,11 @@ const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
 // A real or written page weighs 1.
-const GENERATED_WEIGHT = 0.12;
+const GENERATED_WEIGHT = 0.08;
 const WITHOUT_CUES_WEIGHT = 0.25;
 const PLATFORM_WEIGHT = 0.15;
+const KNOWN_PLATFORM_WEIGHT = 1.5;
+const UNKNOWN_PLATFORM_WEIGHT = 0.2;
 
 export const foldOf = (site: string, seed: number): number => (tokenOf(`${seed} ${site} `) >>> 2) % FOLDS;
 
@@ -98,8 +101,15 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
     if (random() < 0.5)
       learn({ ...page, snapshot: withoutCues(page.snapshot) }, fold, examples[fold]!, 0, WITHOUT_CUES_WEIGHT);
   }
-  for (const page of writtenPages())
-    learn(labelledPage(page), foldOf(page.snapshot.site, seed), examples[FOLDS]!, 1, 1);
+  for (const { platform, ...marked } of writtenPages()) {
+    const page = labelledPage(marked);
+    const fold = foldOf(page.snapshot.site, seed);
+    const weight = platform ? UNKNOWN_PLATFORM_WEIGHT : 1;
+    learn(page, fold, examples[FOLDS]!, weight, weight);
+    if (!platform) continue;
+    const known = { ...page, snapshot: { ...page.snapshot, site: somePlatform(platform) } };
+    learn(known, fold, examples[FOLDS]!, KNOWN_PLATFORM_WEIGHT, KNOWN_PLATFORM_WEIGHT);
+  }
   for (const page of generatedPages(GENERATED_PAGES, sentences, random)) {
     learn(
       labelledPage(page),

@@ -5,22 +5,25 @@ import { locateMarks } from '../../annotations/locate.js';
 import { THIRD_PARTY_ORIGINS } from '../../annotations/origin.js';
 import { packageFile } from '../../base/package.js';
 import { parseHtml } from '../../snapshot/html.js';
-import { somePlatform } from '../cues/platforms.js';
+import type { PlatformKind } from '../cues/platforms.js';
 import type { MarkedPage } from './labelled-page.js';
 
 /** A page whose `by` attributes give its origins. No model is shown that attribute. */
-export function markedInline(html: string, url: string, site?: string): MarkedPage {
+export function markedInline(html: string, url: string): MarkedPage {
   const origins = THIRD_PARTY_ORIGINS.filter((origin) => html.includes(`by="${origin}"`));
   const marks = origins.map((origin) => ({ selector: `[by=${origin}]`, origin }));
-  const snapshot = parseHtml(html, { url, site });
+  const snapshot = parseHtml(html, { url });
   return { snapshot, truth: locateMarks(snapshot, { exhaustive: true, marks, neutral: ['[by=either]'] }) };
 }
 
-export function* writtenPages(): Generator<MarkedPage> {
+export interface WrittenPage extends MarkedPage {
+  /** Set on a page that is modelled on an open platform's. */
+  platform?: PlatformKind;
+}
+
+export function* writtenPages(): Generator<WrittenPage> {
   for (const line of readFileSync(packageFile('data/training/written.jsonl'), 'utf8').trim().split('\n')) {
     const { url, html, platform } = JSON.parse(line);
-    yield markedInline(html, url);
-    // Once as a site that nobody knows, and once as a known one.
-    if (platform) yield markedInline(html, url, somePlatform(platform));
+    yield { ...markedInline(html, url), platform };
   }
 }
