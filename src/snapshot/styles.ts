@@ -1,5 +1,6 @@
 // The little of CSS that can be followed without a browser: inline styles, and `<style>` rules with simple selectors.
 
+import { matchesMedia } from './media.js';
 import { attribute, type ElementNode, type Snapshot, textOf } from './model.js';
 import { compileSelector } from './select.js';
 
@@ -22,7 +23,6 @@ const SIMPLE_SELECTOR = /^(?:[\w\u0080-\uffff.#*>\s-]|\[[^\]]*\]|:not\([\w.#[\]=
 const LAST_NAME = /(?:[.#]|^|(?<=[\s>]))[\w\u0080-\uffff-]+$/;
 const CONDITION = /:not\([^)]*\)|\[[^\]]*\]/g;
 const CLASS_OR_ID = /[.#][\w\u0080-\uffff-]+/g;
-const ALWAYS_APPLIES = /^@(layer|supports(?! not)|media\s+(only\s+)?(screen|all)\s*$)/i;
 const LONGEST_SELECTOR = 200;
 // Keeps the work for an element bounded, however many rules a page aims at it.
 const MOST_RULES_A_NAME = 200;
@@ -35,6 +35,13 @@ function parseStyle(declarations: string): Style {
   return style;
 }
 
+/** Whether this opens a group of rules that are in force. */
+const isInForce = (prelude: string): boolean =>
+  prelude[0] === '@' &&
+  (/^@media/i.test(prelude)
+    ? matchesMedia(prelude.slice('@media'.length))
+    : /^@(layer|supports(?! not))/i.test(prelude));
+
 function* rulesOf(sheet: string): Generator<[selectors: string, declarations: string]> {
   const css = sheet.replace(COMMENT, '');
   const open: string[] = [];
@@ -46,10 +53,10 @@ function* rulesOf(sheet: string): Generator<[selectors: string, declarations: st
     if (brace === '{') {
       const prelude = text.slice(text.lastIndexOf(';') + 1).trim();
       open.push(prelude);
-      if (!ALWAYS_APPLIES.test(prelude)) conditional++;
+      if (!isInForce(prelude)) conditional++;
     } else if (open.length) {
       const prelude = open.pop()!;
-      if (!ALWAYS_APPLIES.test(prelude) && --conditional === 0 && prelude[0] !== '@') yield [prelude, text];
+      if (!isInForce(prelude) && --conditional === 0 && prelude[0] !== '@') yield [prelude, text];
     }
   }
 }
@@ -92,7 +99,7 @@ function indexRules({ elements }: Snapshot): Map<string, Rule[]> {
   const index = new Map<string, Rule[]>();
   let order = 0;
   for (const element of elements) {
-    if (element.tag !== 'style' || !/^(all|screen|)$/i.test(attribute(element, 'media') ?? '')) continue;
+    if (element.tag !== 'style' || !matchesMedia(attribute(element, 'media') ?? '')) continue;
     for (const [selectors, declarations] of rulesOf(textOf(element))) {
       for (const selector of selectors.split(',').map((part) => part.trim())) {
         if (selector.length > LONGEST_SELECTOR || /:(?!not\(|root)/.test(selector)) continue;

@@ -84,6 +84,21 @@ function inkOf(style: Style, above: Ink): Ink {
 const leavesNoMark = ({ tiny, color, background }: Ink): boolean =>
   tiny || (color !== undefined && (color === background || CLEAR.test(color)));
 
+const FEWEST_IN_A_WRAPPER = 100;
+
+/**
+ * Many pages hide all of themselves until a script has run: the root, the body, or in a static page a wrapper around
+ * the first main heading and most of the page.
+ */
+function pageWrappers({ root, elements, mode }: Snapshot): Set<ElementNode> {
+  const body = root.children.find((node): node is ElementNode => node.tag === 'body');
+  const wrappers = new Set(body ? [root, body] : [root]);
+  const fewest = Math.max(FEWEST_IN_A_WRAPPER, (elements.length - (body?.index ?? 0)) / 2);
+  const heading = mode === 'static' ? elements.find(({ tag }) => tag === 'h1') : undefined;
+  for (let at = heading?.parent; at; at = at.parent) if (at.end - at.index > fewest) wrappers.add(at);
+  return wrappers;
+}
+
 /** One of `VISIBLE`, `UNSEEN` and `REMOVED` an element, in the order of `Snapshot.elements`. */
 export function visibilityOf(snapshot: Snapshot): Uint8Array {
   const { elements } = snapshot;
@@ -93,12 +108,12 @@ export function visibilityOf(snapshot: Snapshot): Uint8Array {
   // With a style sheet that cannot be read, neither the page's colours nor its class rules are known.
   const linksSheet = elements.some((at) => at.tag === 'link' && /stylesheet/i.test(attribute(at, 'rel') ?? ''));
   const rootInk = linksSheet ? PLAIN_INK : { ...PLAIN_INK, background: '#ffffff' };
+  const wholePage = pageWrappers(snapshot);
   let unseenUntil = 0;
   for (let index = 0; index < elements.length; index++) {
     const element = elements[index]!;
     const style = styleOf?.(element);
-    // Many pages hide their whole body until a script has run.
-    const isPage = (element.tag === 'html' || element.tag === 'body') && !element.parent?.parent;
+    const isPage = wholePage.has(element);
     const classes = (styleOf && linksSheet && attribute(element, 'class')) || '';
     const undisplayed =
       (UNDISPLAYED_CLASS.test(classes) && !style?.display && !RESPONSIVE_CLASS.test(classes)) ||

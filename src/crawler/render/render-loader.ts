@@ -3,6 +3,7 @@
 import type { BrowserContextOptions } from 'playwright-core';
 import { DeadlineError, within } from '../../base/deadline.js';
 import { messageOf, UserError } from '../../base/errors.js';
+import { VIEWPORT } from '../../snapshot/media.js';
 import { PageLimitError } from '../../snapshot/model.js';
 import { LoadError } from '../failure.js';
 import { loadDocument } from '../http-loader.js';
@@ -12,7 +13,7 @@ import { Browsers } from './browsers.js';
 import { autoconsentVersion } from './consent.js';
 import { handoverOf } from './navigation.js';
 import { Relay } from './relay.js';
-import { Tab, VIEWPORT } from './tab.js';
+import { Tab } from './tab.js';
 
 /** Starts the browser, which runs until `close`. */
 export async function renderLoader({ client, guard, settings, onNotice }: LoaderParts): Promise<Loader> {

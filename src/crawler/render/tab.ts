@@ -3,6 +3,7 @@
 import type { BrowserContext, Page } from 'playwright-core';
 import { capturePage, type LiveCapture } from '../../snapshot/live/capture.js';
 import { mainTarget } from '../../snapshot/live/world.js';
+import { VIEWPORT } from '../../snapshot/media.js';
 import { MAX_PAGE_BYTES, PageLimitError, type Snapshot } from '../../snapshot/model.js';
 import { treeToJson } from '../../snapshot/tree-json.js';
 import { LoadError } from '../failure.js';
@@ -13,7 +14,6 @@ import { Interruptions } from './interruptions.js';
 import { type Handover, Navigation, type NavigationParts } from './navigation.js';
 import { type Settled, Settling } from './settle.js';
 
-export const VIEWPORT = { width: 1280, height: 1024 };
 const TALLEST_SCREENSHOT = 10_000;
 /** A banner may lead to a second one with the choices. */
 const MOST_CONSENT_ROUNDS = 2;

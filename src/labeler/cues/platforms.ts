@@ -13,7 +13,10 @@ export function platformKind(site: string): PlatformKind | undefined {
   const name = site.split('.', 1)[0]!;
   // This suffix holds a platform's own blog.
   const listed = KIND_OF_SITE.get(site) ?? (site.endsWith('.blog') ? undefined : KIND_OF_SITE.get(`${name}.*`));
-  return listed ?? (/for(um|en)|foros?$|community|boards?$|talk$/.test(name) ? 'community' : /wiki$/.test(name) ? 'wiki' : undefined);
+  return (
+    listed ??
+    (/for(um|en)|foros?$|community|boards?$|talk$/.test(name) ? 'community' : /wiki$/.test(name) ? 'wiki' : undefined)
+  );
 }
 
 export const somePlatform = (kind: PlatformKind): string => LISTS[kind][0]!.split(' ', 1)[0]!;

@@ -13,7 +13,8 @@ interface ProductName {
   readonly isMount: boolean;
 }
 
-const CATALOGUE = readPackageJson<Record<ThirdPartyOrigin | 'mounts', Record<string, string>>>('data/cues/products.json');
+const CATALOGUE =
+  readPackageJson<Record<ThirdPartyOrigin | 'mounts', Record<string, string>>>('data/cues/products.json');
 const BY_SPELLING = new Map<number, ProductName>();
 for (const section of [...THIRD_PARTY_ORIGINS, 'mounts'] as const) {
   const isMount = section === 'mounts';

@@ -5,6 +5,7 @@ import type { Snapshot } from '../../snapshot/model.js';
 import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
 import { ContentFeatures } from './content.js';
+import { inLabelledAds } from './labelled-ads.js';
 import { PageScorer } from './page-scorer.js';
 import { type Piece, readPieces } from './pieces.js';
 import { Row } from './row.js';
@@ -54,6 +55,10 @@ export class TrainedAuditor implements Auditor {
       found[element.index] = originOf(this.classifier, this.row);
     }
     markEchoes(page.holders, found);
+    for (const { element } of inLabelledAds(page.holders)) {
+      found[element.index] = 'external';
+      risks[element.index] = Math.max(risks[element.index]!, 0.5);
+    }
     spreadUp(page.pieces, found, risks);
     return { origins: this.spreadDown(snapshot, page.holders, found, risks), risks };
   }

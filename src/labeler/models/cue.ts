@@ -26,9 +26,7 @@ export function cueOf(lineage: Lineage, scores: Scores): Cue {
         .subarray(0, name.tokenCount)
         .reduce((most, token) => Math.max(most, scoreOf(scores, token)), 0);
       offer(
-        productOf(name) || namesEntry(tag, name.spelling)
-          ? PRODUCT
-          : learnt / ONE + (name.announces ? CONCEPT : 0),
+        productOf(name) || namesEntry(tag, name.spelling) ? PRODUCT : learnt / ONE + (name.announces ? CONCEPT : 0),
         name.kind,
         name.text,
       );

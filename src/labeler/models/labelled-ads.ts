@@ -1,0 +1,32 @@
+// A paid teaser has to open with "Sponsored" or the like, and often nothing else tells it from its neighbours.
+
+import type { Piece } from './pieces.js';
+import { SIGN } from './signs.js';
+
+const LONGEST_LABEL = 20;
+// These head the operator's own offer to advertisers.
+const ABOUT_ADS = /advertising|\bads\b|choices/i;
+const FEWEST_CHARS = 20;
+const MOST_CHARS = 400;
+const MOST_TEXTS = 6;
+
+const isLabel = ({ ownSigns, own, text }: Piece): boolean =>
+  (ownSigns & SIGN.adLabel) !== 0 && own!.chars <= LONGEST_LABEL && !ABOUT_ADS.test(text);
+
+const holds = ({ element }: Piece, piece: Piece | undefined): boolean =>
+  piece !== undefined && piece.element.index >= element.index && piece.element.index < element.end;
+
+/** The text in each small linked card that opens with such a label. */
+export function inLabelledAds(holders: readonly Piece[]): Piece[] {
+  const found: Piece[] = [];
+  holders.forEach((label, at) => {
+    if (!isLabel(label)) return;
+    let card = label;
+    while (card.parent && card.chars < label.chars + FEWEST_CHARS) card = card.parent;
+    // A label that is a link by itself is an entry of a menu.
+    const isLinked = card.inLink || (!label.inLink && (card.linkChars > 0 || card.signs & SIGN.offsite));
+    if (!isLinked || holds(card, holders[at - 1]) || card.chars > MOST_CHARS || card.texts > MOST_TEXTS) return;
+    for (let next = at; holds(card, holders[next]); next++) found.push(holders[next]!);
+  });
+  return found;
+}
