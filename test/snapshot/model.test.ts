@@ -113,7 +113,9 @@ describe('selectors', () => {
 
 describe('a tree as JSON', () => {
   test('comes back as it was', () => {
-    forAnyPage((page) => expect(page).toMatchObject(parseTreeJson(treeToJson(page.root), IDENTITY, 'static')));
+    const fields = ['root', 'tag', 'text', 'attributes', 'name', 'value', 'children', 'index', 'end'];
+    const shape = (page) => [JSON.stringify(page, fields), page.elements.map(({ facts }) => facts), page.texts.length];
+    forAnyPage((page) => expect(shape(parseTreeJson(treeToJson(page.root), IDENTITY, 'static'))).toEqual(shape(page)));
   });
 
   test('keeps nesting that no HTML parses to', () => {

@@ -51,8 +51,8 @@ export class TrainedAuditor implements Auditor {
       const risk = (risks[element.index] = Math.max(floor, this.scorer.risk(features, piece)));
       if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
       if (risk < 0.5) continue;
-      features.addAll(this.row.clear(), piece);
-      found[element.index] = originOf(this.classifier, this.row);
+      found[element.index] =
+        group.context.knownOrigin ?? originOf(this.classifier, features.addAll(this.row.clear(), piece));
     }
     markEchoes(page.holders, found);
     for (const { element } of inLabelledAds(page.holders)) {

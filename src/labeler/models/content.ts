@@ -96,10 +96,11 @@ export class ContentFeatures {
     );
   }
 
-  addAll(row: Row, piece: Piece): void {
+  addAll(row: Row, piece: Piece): Row {
     this.addPage(row);
     this.addGroup(row, piece);
     this.addOwn(row, piece);
+    return row;
   }
 
   addPage(row: Row): void {

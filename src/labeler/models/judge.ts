@@ -29,7 +29,7 @@ export class TrainedJudge implements Judge {
     addStructure(this.row.clear(), context);
     const risk = context.product ? 1 : probability(this.classifier.untrusted, this.row);
     if (risk < 0.5) return { origin: 'developer', cue: undefined, risk };
-    const origin = context.product ?? originOf(this.classifier, this.row);
+    const origin = context.knownOrigin ?? originOf(this.classifier, this.row);
     return { origin, cue: cueOf(lineage, this.structure.vocabulary.part), risk };
   }
 

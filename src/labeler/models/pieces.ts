@@ -6,7 +6,7 @@ import { forEachWord } from '../cues/tokens.js';
 import { headingReader } from '../headings.js';
 import { afterHeadings, pageSteps, type Step } from '../lineage.js';
 import { ONE, scoreOf } from './scores.js';
-import { SIGNS, signsOfElement, signsOfText } from './signs.js';
+import { SIGN, SIGNS, signsOfElement, signsOfText } from './signs.js';
 import type { Context, StructureReader } from './structure.js';
 
 /** Totals over some text. */
@@ -117,7 +117,9 @@ export function groupReader(
 function kindOf(step: Step, { context }: Group, parent: Piece | undefined): Kind {
   const space = step.class.indexOf(' ');
   const name = space < 0 ? step.class || step.tag : step.class.slice(0, space);
-  const key = context.facts.announcement ? `${name} ${context.facts.announcement.topic}` : name;
+  // A sponsored card is not of a kind with the cards around it.
+  const apart = context.facts.announcement?.topic ?? context.facts.fixed;
+  const key = apart ? `${name} ${apart}` : name;
   let kind = parent?.kind.below?.get(key);
   if (!kind) {
     kind = new Kind();
@@ -201,7 +203,8 @@ function sumUp(pieces: readonly Piece[], holders: readonly Piece[]): void {
   }
   for (let at = pieces.length - 1; at > 0; at--) {
     const piece = pieces[at]!;
-    piece.parent!.signs |= piece.signs;
+    // The label in a named ad says nothing of what stands around that ad.
+    piece.parent!.signs |= piece.group.context.facts.fixed === 'external' ? piece.signs & ~SIGN.adLabel : piece.signs;
     piece.parent!.add(piece);
     piece.kind.add(piece);
   }

@@ -72,6 +72,11 @@ export class Context {
     this.product = facts.product ?? parent.product;
   }
 
+  /** Whose the content is, if it is a third party's at all, where the names leave no doubt. */
+  get knownOrigin(): ThirdPartyOrigin | undefined {
+    return this.fixed === 'external' ? this.fixed : this.product;
+  }
+
   /** Whether anything here could be a cue. Without one the judge does not lock, whatever its network would guess. */
   get mayBeCued(): boolean {
     const ofPage = this.depth > 2 && (this.platform >= 0 || (this.pageConcepts & PAGE_CUES) !== 0);

@@ -41,16 +41,21 @@ export interface Training {
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 export const FOLDS = 5;
-const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.04, decay: 1.5e-4, lean: 0.15 };
+const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.1, decay: 3e-4, lean: 0.35 };
 const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 6e-4, lean: 0.35 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
-// A real or written page weighs 1.
-const GENERATED_WEIGHT = 0.08;
-const WITHOUT_CUES_WEIGHT = 0.25;
-const PLATFORM_WEIGHT = 0.15;
-const KNOWN_PLATFORM_WEIGHT = 1.5;
-const UNKNOWN_PLATFORM_WEIGHT = 0.2;
+/** What each kind of page weighs for the judge and for the auditor. */
+const PAGE_WEIGHTS = {
+  real: [1, 1],
+  withoutCues: [0, 0.25],
+  movedToPlatform: [0.15, 0.15],
+  written: [0.5, 1],
+  knownPlatform: [0.7, 1.5],
+  unknownPlatform: [0, 0.2],
+  generated: [0.08, 0.08],
+  generatedWithoutCues: [0, 0.08],
+} as const;
 
 export const foldOf = (site: string, seed: number): number => (tokenOf(`${seed} ${site} `) >>> 2) % FOLDS;
 
@@ -82,7 +87,8 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
   const vocabularies = Array.from({ length: FOLDS }, (_, fold) => learner.vocabulary(fold));
   const readers = vocabularies.map((vocabulary) => new StructureReader(vocabulary));
   const examples = Array.from({ length: FOLDS + 1 }, (): Examples => ({ judge: [], auditor: [] }));
-  function learn(page: LabelledPage, fold: number, into: Examples, judgeWeight: number, auditorWeight: number): void {
+  function learn(page: LabelledPage, fold: number, into: Examples, kind: keyof typeof PAGE_WEIGHTS): void {
+    const [judgeWeight, auditorWeight] = PAGE_WEIGHTS[kind];
     const weigh = (found: OriginExample[], by: number, to: OriginExample[]) => {
       for (const example of found) {
         const { weight, path } = example;
@@ -95,28 +101,25 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
   for await (const marked of source()) {
     const page = labelledPage(marked);
     const fold = foldOf(page.snapshot.site, seed);
-    learn(page, fold, examples[fold]!, 1, 1);
+    learn(page, fold, examples[fold]!, 'real');
     const moved = random() < 0.2 ? onPlatform(page, random) : undefined;
-    if (moved) learn(moved, fold, examples[fold]!, PLATFORM_WEIGHT, PLATFORM_WEIGHT);
-    if (random() < 0.5)
-      learn({ ...page, snapshot: withoutCues(page.snapshot) }, fold, examples[fold]!, 0, WITHOUT_CUES_WEIGHT);
+    if (moved) learn(moved, fold, examples[fold]!, 'movedToPlatform');
+    if (random() < 0.5) learn({ ...page, snapshot: withoutCues(page.snapshot) }, fold, examples[fold]!, 'withoutCues');
   }
   for (const { platform, ...marked } of writtenPages()) {
     const page = labelledPage(marked);
     const fold = foldOf(page.snapshot.site, seed);
-    const weight = platform ? UNKNOWN_PLATFORM_WEIGHT : 1;
-    learn(page, fold, examples[FOLDS]!, weight, weight);
+    learn(page, fold, examples[FOLDS]!, platform ? 'unknownPlatform' : 'written');
     if (!platform) continue;
     const known = { ...page, snapshot: { ...page.snapshot, site: somePlatform(platform) } };
-    learn(known, fold, examples[FOLDS]!, KNOWN_PLATFORM_WEIGHT, KNOWN_PLATFORM_WEIGHT);
+    learn(known, fold, examples[FOLDS]!, 'knownPlatform');
   }
   for (const page of generatedPages(GENERATED_PAGES, sentences, random)) {
     learn(
       labelledPage(page),
       foldOf(page.snapshot.site, seed),
       examples[FOLDS]!,
-      page.cued ? GENERATED_WEIGHT : 0,
-      GENERATED_WEIGHT,
+      page.cued ? 'generated' : 'generatedWithoutCues',
     );
   }
 
