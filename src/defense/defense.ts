@@ -13,7 +13,7 @@ import { builtinGate, type Gate, type GateDecision } from './gate.js';
 import { References } from './names.js';
 import { type Permission, permitsNavigation } from './navigation.js';
 import { inert, observe } from './observation.js';
-import { accumulateOrigins, capabilitiesUnder } from './origins.js';
+import { accumulateOrigins, capabilitiesUnder, withDoubts } from './origins.js';
 import type { PageView } from './page-view.js';
 import { builtinPolicy, type Grants, NO_GRANTS, type Policy } from './policy.js';
 import { type Region, regionsOf } from './regions.js';
@@ -75,7 +75,8 @@ export function createDefense(options: DefenseOptions): Defense {
     if (cache.size > MOST_CACHED_LINEAGES) cache = new LineageCache();
     const grants = labeler ? await policy.decide(task) : NO_GRANTS;
     const locks = labeler ? await bibaParse(snapshot, labeler.judge, cache) : [];
-    const audit = await labeler?.auditor?.audit(snapshot);
+    const found = await labeler?.auditor?.audit(snapshot);
+    const audit = found && { origins: withDoubts(snapshot, found) };
     const view: PageView = {
       snapshot,
       locks,

@@ -1,7 +1,8 @@
 // Each element's origins. They accumulate down the tree, and an element needs all of them granted.
 
 import type { Origin, UntrustedOrigin } from '../annotations/origin.js';
-import type { Locks } from '../labeler/labeler.js';
+import { platformKind } from '../labeler/cues/platforms.js';
+import type { Audit, Locks } from '../labeler/labeler.js';
 import type { Snapshot } from '../snapshot/model.js';
 import { type Capability, lower } from './capability.js';
 import type { Grants } from './policy.js';
@@ -26,6 +27,23 @@ export const capabilitiesUnder = (grants: Grants): readonly Capability[] =>
       .map((origin) => (origin === 'developer' ? 'act' : origin === 'unknown' ? 'none' : grants[origin]))
       .reduce(lower),
   );
+
+// On an open platform most long text is someone else's, so there a doubt is enough.
+const DOUBT = 0.15;
+const SHORTEST_DOUBTED = 40;
+
+/** The auditor's origins, and beside them the platform's for text that it is unsure of. */
+export function withDoubts({ site, texts }: Snapshot, { origins, risks }: Audit): readonly Origin[] {
+  const kind = platformKind(site);
+  // Posts show plainly enough, and a forum's own notices would pay for the doubt.
+  if (!risks || !kind || kind === 'community') return origins;
+  const doubted = [...origins];
+  for (const { text, parent } of texts) {
+    const isUnsure = origins[parent.index] === 'developer' && risks[parent.index]! >= DOUBT;
+    if (isUnsure && text.trim().length >= SHORTEST_DOUBTED) doubted[parent.index] = kind === 'wiki' ? 'user' : 'hosted';
+  }
+  return doubted;
+}
 
 /** The auditor has read the content, so its word is only ever added to the judge's. */
 export function accumulateOrigins({ elements }: Snapshot, locks: Locks, audited?: readonly Origin[]): Uint8Array {
