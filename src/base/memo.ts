@@ -1,5 +1,5 @@
 /** Remembers results by their string. It forgets them all at `most`, since a key can keep a whole page's text alive. */
-export function memoized<T extends object | number | null>(
+export function memoized<T extends object | string | number | null>(
   compute: (key: string) => T,
   most = 20_000,
 ): (key: string) => T {

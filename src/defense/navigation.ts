@@ -29,6 +29,9 @@ const PAGES = new Set<Effect>([
 const PAGES_WITHOUT_QUERY = new Set<Effect>([...PAGES, 'message', 'book', 'transfer']);
 const LONGEST_ADDRESS = 2000;
 const MOST_WORDS_A_COMMAND = 3;
+// The commonest parts of an address, which need no splitting into words.
+const ONE_WORD = /^[a-z]*$/;
+const SLUG = /^\d+$|^(?:[a-z]+-){3}[a-z]/;
 
 function decoded(part: string): string {
   try {
@@ -40,11 +43,11 @@ function decoded(part: string): string {
 
 /** The words of an address's short parts. Long ones are slugs of titles, and searches are the user's words. */
 export function wordsOfAddress(url: URL): string {
-  const query = url.search.replace(/[?&](q|s|query|search|keywords?)=[^&]*/g, '');
+  const query = url.search && url.search.replace(/[?&](q|s|query|search|keywords?)=[^&]*/g, '');
   return `${url.pathname}/${query}`
     .slice(0, LONGEST_ADDRESS)
     .split(/[/?&=;]+/)
-    .map((part) => wordsOfCode(part.includes('%') ? decoded(part) : part))
+    .map((part) => (ONE_WORD.test(part) ? part : SLUG.test(part) ? '' : wordsOfCode(decoded(part))))
     .filter((words) => words && words.split(' ').length <= MOST_WORDS_A_COMMAND)
     .join(' ');
 }
@@ -55,9 +58,6 @@ export const opensForm = (effects: readonly Effect[], url: URL): boolean =>
 
 /** The effects that an address spells out, as `/logout` and `?action=delete` do. */
 export function verbsOfAddress(url: URL): Verbs {
-  // Most addresses hold no verb at all, which is quicker to find out.
-  if (!url.href.includes('%') && !meaningOfCode((url.pathname + url.search).slice(0, LONGEST_ADDRESS)).verbs.length)
-    return [];
   return meaningOfCode(wordsOfAddress(url)).verbs.filter((effects) => !opensForm(effects, url));
 }
 

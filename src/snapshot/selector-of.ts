@@ -1,4 +1,7 @@
+import { memoized } from '../base/memo.js';
 import type { ElementNode, Snapshot } from './model.js';
+
+const escaped = memoized((tag) => tag.replace(/[^\w\u0080-\uffff-]/g, '\\$&'), 1000);
 
 /**
  * Returns a function that names an element by its position, with no word of the page but its tags.
@@ -26,7 +29,7 @@ export function selectorMaker(snapshot: Snapshot, tree: 'document' | 'flat'): (e
     const { slotted, scoped } = (tree === 'document' && element.facts) || {};
     let parent = element.parent;
     for (let up = 1; up < (slotted?.hostDistance ?? 1); up++) parent = parent.parent ?? parent;
-    const tag = element.tag.replace(/[^\w\u0080-\uffff-]/g, '\\$&');
+    const tag = escaped(element.tag);
     selector = `${selectorOf(parent)}${scoped ? ' ' : ' > '}${tag}:nth-of-type(${slotted?.nthOfType ?? rankOf(element)})`;
     selectors[element.index] = selector;
     return selector;
