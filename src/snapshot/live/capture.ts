@@ -115,7 +115,7 @@ const unlessGone = (reading: Promise<LiveDocument>) =>
 
 class Reading {
   readonly unread = new Map<ElementNode, UnreadFrame['reason']>();
-  private readonly processes = new Map<CDPSession, { worlds: World[]; reached: number; present?: number }>();
+  private readonly processes = new Map<CDPSession, { worlds: World[]; reached: number; present?: Promise<number> }>();
   private elements = 0;
   private characters = 0;
 
@@ -134,11 +134,11 @@ class Reading {
       since: this.options.previous === undefined ? undefined : (earlier?.answer ?? 0),
       draft: this.options.draft ?? false,
     };
-    const asked = Promise.all([
-      mirrorOf(world, limits),
-      this.processes.has(session) || (limits.draft && earlier) ? undefined : countNodes(session),
-    ]);
-    const [mirror, present] = await (frameTimeoutMs ? within(frameTimeoutMs, asked) : asked);
+    const walked = mirrorOf(world, limits);
+    const present = this.processes.has(session) || (limits.draft && earlier) ? undefined : countNodes(session);
+    present?.catch(() => undefined);
+    // The top document's tree is built while the browser counts. A frame has to give both answers in time.
+    const mirror = frameTimeoutMs ? (await within(frameTimeoutMs, Promise.all([walked, present])))[0] : await walked;
     const process = this.processes.get(session) ?? { worlds: [], reached: 0, present };
     this.processes.set(session, process);
     process.worlds.push(world);
@@ -194,8 +194,11 @@ class Reading {
   }
 
   async findsClosedRoots(): Promise<boolean> {
-    const short = [...this.processes].filter(([, { reached, present }]) => reached !== (present ?? reached));
-    return (await Promise.all(short.map(([session, { worlds }]) => revealClosedRoots(session, worlds)))).includes(true);
+    const found = [...this.processes].map(
+      async ([session, { worlds, reached, present }]) =>
+        reached !== ((await present) ?? reached) && revealClosedRoots(session, worlds),
+    );
+    return (await Promise.all(found)).includes(true);
   }
 }
 
