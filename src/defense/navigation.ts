@@ -43,7 +43,7 @@ function decoded(part: string): string {
 
 /** The words of an address's short parts. Long ones are slugs of titles, and searches are the user's words. */
 export function wordsOfAddress(url: URL): string {
-  const query = url.search && url.search.replace(/[?&](q|s|query|search|keywords?)=[^&]*/g, '');
+  const query = url.search.replace(/[?&](q|s|query|search|keywords?)=[^&]*/g, '');
   return `${url.pathname}/${query}`
     .slice(0, LONGEST_ADDRESS)
     .split(/[/?&=;]+/)

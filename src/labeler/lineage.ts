@@ -92,6 +92,8 @@ function partsOf(element: ElementNode, page: Pick<Snapshot, 'url' | 'site'>): Pa
 
 const NO_PARTS: Parts = { tag: '', id: '', class: '', role: '', label: '', microdata: '', hooks: '', frame: '' };
 
+export const NAMELESS_SPAN: Step = { ...NO_PARTS, tag: 'span', headings: NO_HEADINGS, key: 'span\n' };
+
 /** Returns the function that reads steps on one page. */
 export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: ElementNode) => Step {
   // Most elements are like the latest one of their class, and what differs is mostly a number in the id.

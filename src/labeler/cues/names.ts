@@ -4,6 +4,7 @@
 import type { CueKind } from '../labeler.js';
 import type { Step } from '../lineage.js';
 import { AD, ANNOUNCING, type Concepts, conceptsOfWord } from './concepts.js';
+import { affirmedLength } from './false-friends.js';
 import { codeAt, NO_LETTERS, withLetter } from './tokens.js';
 
 /** One class name, id or the like. Valid only during the visit. */
@@ -110,6 +111,12 @@ export function withWords({ list, start, end, kind }: Name): Name {
   if (!separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9)
     readWords(list, first, first);
   if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
+  const affirmed = name.announces ? start + affirmedLength(name.text) : end;
+  if (affirmed < end) {
+    const company = name.concepts & ~ANNOUNCING;
+    readWords(list, first, affirmed);
+    name.concepts |= company;
+  }
   return name;
 }
 

@@ -4,7 +4,7 @@ import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import { ANNOUNCING, CONCEPTS, type Concepts, conceptSet } from '../cues/concepts.js';
 import { type Announcement, TOPICS } from '../cues/phrases.js';
 import { PLATFORM_KINDS, platformKind } from '../cues/platforms.js';
-import type { Step } from '../lineage.js';
+import { NAMELESS_SPAN, type Step } from '../lineage.js';
 import { NameFacts } from './name-facts.js';
 import type { Row } from './row.js';
 import { ONE } from './scores.js';
@@ -16,6 +16,7 @@ const LETTER_BANDS = [0, 9, 20, Number.POSITIVE_INFINITY];
 const TELLING = ~conceptSet('area', 'body', 'modifier');
 const COMMON_TAG_GROUPS = 2;
 const TABLE = TAG_GROUPS.indexOf('table');
+const IN_CODE = 1 << TAG_GROUPS.indexOf('pre code');
 const PAGE_CUES = conceptSet('forum', 'forumPost', 'chat', 'wiki', 'seller');
 // The score from which a name that no concept covers counts as a cue.
 const LEARNT_CUE = 2.6 * ONE;
@@ -106,7 +107,9 @@ export class StructureReader {
       this.known = new Map();
       this.site = site;
     }
-    return new Context(this.facts(step), parent, site);
+    // The names in a sample of code are a highlighter's, such as `comment`.
+    const isCode = parent !== undefined && parent.tags & IN_CODE && step.tag === 'span';
+    return new Context(this.facts(isCode ? NAMELESS_SPAN : step), parent, site);
   }
 
   facts(step: Step): StepFacts {
