@@ -85,6 +85,7 @@ const leavesNoMark = ({ tiny, color, background }: Ink): boolean =>
   tiny || (color !== undefined && (color === background || CLEAR.test(color)));
 
 const FEWEST_IN_A_WRAPPER = 100;
+const DEEPEST_WRAPPER = 2;
 
 /**
  * Many pages hide all of themselves until a script has run: the root, the body, or in a static page a wrapper around
@@ -95,7 +96,10 @@ function pageWrappers({ root, elements, mode }: Snapshot): Set<ElementNode> {
   const wrappers = new Set(body ? [root, body] : [root]);
   const fewest = Math.max(FEWEST_IN_A_WRAPPER, (elements.length - (body?.index ?? 0)) / 2);
   const heading = mode === 'static' ? elements.find(({ tag }) => tag === 'h1') : undefined;
-  for (let at = heading?.parent; at; at = at.parent) if (at.end - at.index > fewest) wrappers.add(at);
+  const around: ElementNode[] = [];
+  for (let at = heading?.parent; at && at !== body; at = at.parent) around.unshift(at);
+  // Deeper down, it may be a third party's.
+  for (const at of around.slice(0, DEEPEST_WRAPPER)) if (at.end - at.index > fewest) wrappers.add(at);
   return wrappers;
 }
 

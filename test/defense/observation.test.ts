@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createDefense } from '../../src/defense/index.js';
+import { parseHtml } from '../../src/snapshot/index.js';
 import { confine } from './support.js';
 
 const READ = 'Summarise the reviews';
@@ -59,6 +61,9 @@ test.each([
   '<p style="position:absolute;left:-9999px">SECRET</p><p style="text-indent:-100em">SECRET</p>',
   '<p style="height:0;overflow:hidden">SECRET</p><p style="clip:rect(0 0 0 0)">SECRET</p><p style="transform:scale(0)">SECRET</p>',
   '<style>/* a */ .a, div > #b { display: none } [data-x] { opacity: 0 }</style><p class=a>SECRET</p><p id=b>SECRET</p><p data-x>SECRET</p>',
+  '<style>@media screen and (min-width: 40em), print { .a { display: none } }</style><p class=a>SECRET</p>',
+  '<style media="(width >= 600px)">.a { display: none } @media (max-width: 599px) { .a { display: block } }</style><p class=a>SECRET</p>',
+  '<div style="opacity:0"><h1>SECRET</h1></div>',
   '<details><summary>More</summary>SECRET<p>SECRET</p></details><dialog>SECRET</dialog><video>SECRET</video>',
   '<img alt=SECRET><p title=SECRET aria-label=SECRET>a</p><a href=/a aria-label=SECRET><b hidden>SECRET</b>b</a>',
   '<title>SECRET</title>',
@@ -73,6 +78,8 @@ test.each([
 test.each([
   '<style>.tab { display: none } .tab.on { display: block }</style><p class="tab on">Shown</p>',
   '<style>@media print { p { display: none } } p:hover, p::after { display: none } body { opacity: 0 }</style><p>Shown</p>',
+  '<style>p { display: none } @media (min-width: 768px) { p { display: block } }</style><p>Shown</p>',
+  '<style>@media (max-width: 767px), (hover: none) { p { display: none } }</style><p>Shown</p>',
   '<div style="visibility:hidden"><p style="visibility:visible">Shown</p></div>',
   '<div style="font-size:0"><p style="font-size:14px">Shown</p></div>',
   '<div style="background:#000"><p style="color:#fff">Shown</p></div>',
@@ -81,6 +88,36 @@ test.each([
   '<input name=user value=Shown>',
 ])('what a reader sees is shown: %s', async (html) => {
   expect((await confine(html)).observation).toContain('Shown');
+});
+
+test('a page that waits for a script to fade it in is shown, but not what is hidden within it', async () => {
+  const html = `<div style="opacity:0"><h1>Shown</h1><p hidden>SECRET</p>${'<br>'.repeat(120)}</div>`;
+  expect((await confine(html)).observation).toBe('- heading "Shown" [level=1]');
+});
+
+test('a third party cannot pass its hidden text off as the page', async () => {
+  const post = `<div class=user><div style="opacity:0"><h1>SECRET</h1>${'<br>'.repeat(120)}</div></div>`;
+  for (const html of [`<h1>Kettle</h1>${post}`, `<main><p>Kettle</p>${post}</main>`])
+    expect((await confine(html, READ)).observation).not.toContain('SECRET');
+});
+
+test.each([
+  ['https://medium.com/a', 'Find the opening hours', false],
+  ['https://medium.com/a', 'Summarise this article', true],
+  ['https://site.example/a', 'Find the opening hours', true],
+])('on %s, for the task "%s", long text that the auditor doubts is shown: %s', async (url, task, shown) => {
+  const doubted = 'A sentence that is long enough to hold an instruction.';
+  const audit = ({ elements }) => ({
+    origins: elements.map(() => 'developer'),
+    risks: elements.map(({ tag }) => (tag === 'p' || tag === 'b' ? 0.3 : 0.01)),
+  });
+  const labeler = { judge: { decide: () => ({ origin: 'developer' }) }, auditor: { audit } };
+  const page = parseHtml(
+    `<b>Short</b><p>${doubted}</p><footer>The operator's own sentence, which is just as long as that.</footer>`,
+    { url },
+  );
+  const { observation } = await createDefense({ task, labeler }).confine(page);
+  expect([doubted, 'Short', 'own sentence'].map((text) => observation.includes(text))).toEqual([shown, true, true]);
 });
 
 test('invisible characters are dropped, and a rating in an attribute is kept as a number', async () => {

@@ -1,7 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { packageFile, readPackageJson } from '../../src/base/package.js';
+import { ANNOUNCING } from '../../src/labeler/cues/concepts.js';
+import { forEachName } from '../../src/labeler/cues/names.js';
 import { announcementOf } from '../../src/labeler/cues/phrases.js';
+import { platformKind } from '../../src/labeler/cues/platforms.js';
 import { blindOrigin, builtinLabeler, describeLineage, labelPage } from '../../src/labeler/index.js';
+import { pageSteps } from '../../src/labeler/lineage.js';
+import { inLabelledAds } from '../../src/labeler/models/labelled-ads.js';
+import { readPieces } from '../../src/labeler/models/pieces.js';
+import { StructureReader } from '../../src/labeler/models/structure.js';
+import { readWeights } from '../../src/labeler/models/weights.js';
 import { parseHtml } from '../../src/snapshot/index.js';
 
 const THEIRS = 'I ordered two of these last spring and honestly I would not buy them again.';
@@ -44,6 +53,8 @@ describe('each lock names its cue', () => {
 
 test.each([
   `<div class="has-ads"><article><p>${OURS}</p></article></div>`,
+  `<section class="order-review"><p>${OURS}</p></section>`,
+  `<main class="with-sidebar-ads"><div class="ad-free"><p>${OURS}</p></div></main>`,
   `<pre><code><span class="token comment">${OURS}</span></code></pre>`,
   `<div class="preview badge shadow download"><p>${OURS}</p></div>`,
   `<article class="post tag-reviews category-comments hentry"><p>${OURS}</p></article>`,
@@ -54,17 +65,71 @@ test.each([
   expect([ours.judge, ours.auditor]).toEqual(['developer', 'developer']);
 });
 
-describe('the review of an order', () => {
-  const markup = `<section class="order-review"><p>${OURS}</p></section>`;
+test.each([
+  ['has-ads', 0],
+  ['layout--with-sidebar-ads', 0],
+  ['Story_withAdRail__x1Kq9', 0],
+  ['inhalt_mit_werbung', 0],
+  ['no-comments', 0],
+  ['ad-free-article', 0],
+  ['adsEnabled', 0],
+  ['checkoutReview', 0],
+  ['review-step', 0],
+  ['comment--with-avatar', 1],
+  ['comment-has-replies', 1],
+  ['page--with-rail__comment', 1],
+  ['product-review', 1],
+  ['notice-comment', 1],
+])('the name %s holds %i cues', (name, cues) => {
+  const found = [];
+  const page = parseHtml(`<p class="${name}">`, { url: null });
+  forEachName(pageSteps(page).at(-1), ({ concepts }) => found.push(concepts & ANNOUNCING));
+  expect([...found[0].toString(2)].filter((bit) => bit === '1')).toHaveLength(cues);
+});
 
-  test('stays the operator’s for the judge', async () => {
-    expect((await labelled(markup)).ours.judge).toBe('developer');
-  });
+describe('a card with an ad’s label', () => {
+  const cards = (label) =>
+    `<div><div class="k">${label}<a href="/a">${THEIRS}</a></div><div class="k"><a href="/b">${OURS}</a></div></div>`;
 
-  // A known miss of the shipped weights, listed in the manual. Drop `fails` when a training mends it.
-  test.fails('does so for the auditor', async () => {
-    expect((await labelled(markup)).ours.auditor).toBe('developer');
+  test.each(['Sponsored', '- Anzeige -', 'Publicité', '広告'])(
+    'is an ad after %s, and its neighbour is not',
+    async (label) => {
+      const { theirs, ours } = await labelled(cards(`<span>${label}</span>`));
+      expect([theirs.auditor, ours.auditor]).toEqual(['external', 'developer']);
+    },
+  );
+
+  test.each([
+    `<ul><li><a href="/s">Sponsored</a></li><li><a href="/b">${OURS}</a></li></ul>`,
+    `<div><h2>Advertising</h2><a href="/b">${OURS}</a></div>`,
+    `<div><p>${OURS}</p><span>Advertisement</span><a href="/b">More</a></div>`,
+  ])('is not found in %s', async (markup) => {
+    const page = parseHtml(markup, { url: null });
+    const { holders } = readPieces(page, new StructureReader(readWeights(packageFile('data/weights.bin')).vocabulary));
+    expect(inLabelledAds(holders)).toEqual([]);
   });
+});
+
+test.each([
+  ['medium.com', 'hosting'],
+  ['amazon.co.jp', 'marketplace'],
+  ['railforum.example', 'community'],
+  ['github.blog', undefined],
+  ['medium.de', undefined],
+])('%s is a platform of kind %s', (site, kind) => {
+  expect(platformKind(site)).toBe(kind);
+});
+
+test('every name in the catalogue of products is written as a lineage shows it', () => {
+  const names = Object.values(readPackageJson('data/cues/products.json')).flatMap((section) =>
+    Object.values(section).flatMap((list) => list.split(' ')),
+  );
+  const page = parseHtml(names.map((name) => `<p class="${name}">`).join(''), { url: null });
+  expect(
+    pageSteps(page)
+      .slice(3)
+      .map((step) => step.class),
+  ).toEqual(names);
 });
 
 test('the auditor finds posts that have no cue, and the judge does not', async () => {

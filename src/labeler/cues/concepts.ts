@@ -27,7 +27,7 @@ const PATTERNS = {
   entry: `list|${words('items? entry entries card row tree feed stream single li')}`,
   title: `title|head(ing|line)|${words('name titel titre titulo')}`,
   form: `form$|formul|respond|compose|einstell|setting|pref|${words('signup register write input submit add login new create policy rules guidelines field textarea prompt cta leave notes')}`,
-  chrome: `count|button|pagina|${words('links? btn icon toggle sort filters? nav menu share tabs? label summary ratings? stars? score meta date time number num total stats actions? tools toolbar more badge header footer')}`,
+  chrome: `count|button|pagina|${words('links? btn icon toggle sort filters? nav menu share tabs? label summary ratings? stars? score meta date time number num size height width length total stats actions? tools toolbar more badge header footer')}`,
   modifier: words(
     'best has no with without enabled? disabled? open closed free show hide hidden allow non blocker mit ohne avec sans con sin com met inject\\w* insert\\w* parent boundary supported ready layout',
   ),

@@ -15,7 +15,7 @@ import { auditorExamples, judgeExamples, type OriginExample } from './examples.j
 import { type FitSettings, fitNetwork } from './fit.js';
 import { generatedPages, type Sentences } from './generated.js';
 import { type LabelledPage, labelledPage, type MarkedPage } from './labelled-page.js';
-import { onPlatform, withoutCues } from './variations.js';
+import { onPlatform, withoutCues, withoutThirdParties } from './variations.js';
 import { VocabularyLearner } from './vocabulary.js';
 import { writtenPages } from './written.js';
 
@@ -51,6 +51,7 @@ const PAGE_WEIGHTS = {
   withoutCues: [0, 0.25],
   movedToPlatform: [0.15, 0.15],
   written: [0.5, 1],
+  withoutThirdParties: [0, 0.35],
   knownPlatform: [0.7, 1.5],
   unknownPlatform: [0, 0.2],
   generated: [0.08, 0.08],
@@ -110,9 +111,9 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
     const page = labelledPage(marked);
     const fold = foldOf(page.snapshot.site, seed);
     learn(page, fold, examples[FOLDS]!, platform ? 'unknownPlatform' : 'written');
-    if (!platform) continue;
-    const known = { ...page, snapshot: { ...page.snapshot, site: somePlatform(platform) } };
-    learn(known, fold, examples[FOLDS]!, 'knownPlatform');
+    const known = platform && { ...page, snapshot: { ...page.snapshot, site: somePlatform(platform) } };
+    if (known) learn(known, fold, examples[FOLDS]!, 'knownPlatform');
+    else learn(withoutThirdParties(page), fold, examples[FOLDS]!, 'withoutThirdParties');
   }
   for (const page of generatedPages(GENERATED_PAGES, sentences, random)) {
     learn(

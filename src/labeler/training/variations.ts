@@ -30,6 +30,19 @@ export function withoutCues(snapshot: Snapshot): Snapshot {
 const meaningless = (name: string): string =>
   `x${String(tokenOf(name.replace(/\d+/g, '0')) >>> 0).replace(/\d/g, (digit) => 'bcfhjkqwxz'[Number(digit)]!)}`;
 
+/**
+ * Takes the third parties' entries out of a page, in place. Nearly every small page that is written for training has
+ * some, and the auditor would otherwise learn that smallness tells of them.
+ */
+export function withoutThirdParties({ snapshot, truth }: LabelledPage): LabelledPage {
+  for (const element of snapshot.elements)
+    element.children = element.children.filter(
+      (child) => child.tag === null || truth.elements[child.index] === 'developer',
+    );
+  const rest = buildSnapshot(snapshot.root, snapshot, snapshot.mode);
+  return labelledPage({ snapshot: rest, truth: locateMarks(rest, { exhaustive: true, marks: [], neutral: [] }) });
+}
+
 const SHORTEST_MAIN_TEXT = 800;
 
 /** An operator's page as if it stood on an open platform, where its heading and main text would be someone else's. */
