@@ -51,7 +51,10 @@ function decide(task: Task): Grants {
   else if (about('review', 'opinion') || asksWhatPeopleSay(task))
     user = callsFor('post', 'react', 'report', 'delete') || edits ? 'act' : 'read';
 
-  let hosted: Capability = about('seller') ? 'read' : 'none';
+  // On an open platform, an article or a recipe is a third party's.
+  const readsWork = task.onlyReads && about('work');
+  let hosted: Capability = readsWork || about('seller') ? 'read' : 'none';
+  if (readsWork && concepts.has('browse')) hosted = 'act';
   const shops = callsFor('cart', 'bookmark') || (callsFor('book') && !concepts.has('appointment'));
   // A seller is written to from the listing, which has to be opened.
   if (about('listing') || shops || (about('seller') && callsFor('message'))) hosted = 'act';
