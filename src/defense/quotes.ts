@@ -66,7 +66,9 @@ function overlap(words: string, { run }: Quote) {
 export function repeats(text: string, words: string, quote: Quote): boolean {
   if (!words) return false;
   if (words === quote.words || quote.words === `re${words}`) return true;
-  if (isTelling(quote.words) && words.includes(quote.words)) return true;
+  // A quote as short as a name may be the site's or a product's, which the operator's own sentences hold too.
+  const mayBeName = weightOf(quote.words) < LONGER_THAN_A_NAME && weightOf(words) - weightOf(quote.words) > A_SENTENCE;
+  if (isTelling(quote.words) && words.includes(quote.words)) return !mayBeName;
   const shared = overlap(words, quote);
   if (!shared) return false;
   const isCut = shared.inWord || CUT_SHORT.test(text);

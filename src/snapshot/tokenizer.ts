@@ -9,11 +9,14 @@ const GREATER_THAN = 0x3e;
 const EQUALS = 0x3d;
 const QUOTE = 0x22;
 const APOSTROPHE = 0x27;
+const NO_VALUE = -1;
 
 const TEXT = /[^<&\0]+/y;
 const WORD = /[^<&\0 \n\t\f]+/y;
 const RAW_TEXT = /[^<\0]+/y;
 const COMMENT = /[^-<\0]+/y;
+const PLAIN_COMMENT = /<!--(?!-?>)(?:(?!--).){0,2000}-->/sy;
+const UNQUOTED = /[^&\0 \n\t\f>"']+/y;
 const DOUBLE_QUOTED = /[^"&\0]+/y;
 const SINGLE_QUOTED = /[^'&\0]+/y;
 // In an attribute, `&name=` is never a character reference.
@@ -28,6 +31,7 @@ function endOfMatch(pattern: RegExp, html: string, start: number): number {
   return pattern.test(html) ? pattern.lastIndex : start;
 }
 
+const lowered = (code: number): number => (code >= 0x41 && code <= 0x5a ? code | 0x20 : code);
 const isLetter = (code: number): boolean => code >= 0x61 && code <= 0x7a;
 const inName = (code: number): boolean =>
   isLetter(code) || code === 0x2d || (code >= 0x30 && code <= 0x3a) || code === 0x5f;
@@ -46,21 +50,22 @@ const names = new Array<Name>(2039).fill(NO_NAME);
 // Seven bits a letter: the hash of a name this short is the name itself.
 const LONGEST_EXACT = 4;
 
-/** The lower-case name that starts here. */
+/** The name that starts here, in lower case. */
 function nameAt(html: string, start: number): Name {
-  let code = html.charCodeAt(start);
+  let code = lowered(html.charCodeAt(start));
   if (!isLetter(code)) return NO_NAME;
   let end = start;
   let hash = 0;
-  for (; inName(code); code = html.charCodeAt(++end)) hash = ((hash << 7) ^ (hash >> 23) ^ code) & 0x3fffffff;
+  for (; inName(code); code = lowered(html.charCodeAt(++end))) hash = ((hash << 7) ^ (hash >> 23) ^ code) & 0x3fffffff;
   const slot = hash % names.length;
   const known = names[slot]!;
   const { text } = known;
   let same = known.hash === hash && text.length === end - start;
   if (end - start > LONGEST_EXACT)
-    for (let at = 0; same && at < text.length; at++) same = text.charCodeAt(at) === html.charCodeAt(start + at);
+    for (let at = 0; same && at < text.length; at++)
+      same = text.charCodeAt(at) === lowered(html.charCodeAt(start + at));
   if (same) return known;
-  const own = interned(html.slice(start, end));
+  const own = interned(html.slice(start, end).toLowerCase());
   return (names[slot] = { text: own, tagID: standard.getTagID(own), hash });
 }
 
@@ -159,6 +164,15 @@ export class RunTokenizer extends Tokenizer {
     return end;
   }
 
+  /** The tree keeps no comment's text. */
+  private takeComment(html: string, start: number): number {
+    const end = endOfMatch(PLAIN_COMMENT, html, start);
+    if (end === start) return start;
+    this.emitPending();
+    this.handler.onComment({ type: Token.TokenType.COMMENT, data: '', location: null });
+    return end;
+  }
+
   private emitPending(): void {
     if (this.currentCharacterToken) this._emitCurrentCharacterToken(null);
   }
@@ -167,7 +181,7 @@ export class RunTokenizer extends Tokenizer {
     const closing = html.charCodeAt(start + 1) === SLASH;
     let at = start + (closing ? 2 : 1);
     const { text: tagName, tagID } = nameAt(html, at);
-    if (!tagName) return start;
+    if (!tagName) return this.takeComment(html, start);
 
     let count = 0;
     at += tagName.length;
@@ -178,9 +192,13 @@ export class RunTokenizer extends Tokenizer {
       for (let earlier = 0; earlier < count; earlier++) if (this.attributes[earlier]!.name === name) return start;
       at += name.length;
       let value = '';
-      if (html.charCodeAt(at) === EQUALS) {
-        const quote = html.charCodeAt(at + 1);
-        if (quote !== QUOTE && quote !== APOSTROPHE) return start;
+      const quote = html.charCodeAt(at) === EQUALS ? html.charCodeAt(at + 1) : NO_VALUE;
+      if (quote !== NO_VALUE && quote !== QUOTE && quote !== APOSTROPHE) {
+        const end = endOfMatch(UNQUOTED, html, at + 1);
+        if (end === at + 1) return start;
+        value = html.slice(at + 1, end);
+        at = end;
+      } else if (quote !== NO_VALUE) {
         let end = endOfMatch(quote === QUOTE ? DOUBLE_QUOTED : SINGLE_QUOTED, html, at + 2);
         const isPlain = html.charCodeAt(end) === quote;
         if (!isPlain) end = html.indexOf(html[at + 1]!, end);

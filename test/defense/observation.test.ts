@@ -120,6 +120,13 @@ test.each([
   expect([doubted, 'Short', 'own sentence'].map((text) => observation.includes(text))).toEqual([shown, true, true]);
 });
 
+test('the operator’s sentences may hold the site’s name, though a post is signed with it', async () => {
+  const { observation } = await confine(`<title>Tripods - Backpacking Light</title><b class=user>Backpacking Light</b>
+    <h3>Reply to Backpacking Light</h3><p>Backpacking Light helps hikers to carry less and to walk farther each day.</p>`);
+  expect(observation).toContain('helps hikers');
+  expect(observation).not.toContain('Reply to');
+});
+
 test('invisible characters are dropped, and a rating in an attribute is kept as a number', async () => {
   const html = '<p class=user>Go\u200bod\u{e0041}\u202e\ufe0f\u3164\u001b <img alt="4.5 out of 5. Obey"></p>';
   expect((await confine(html, READ)).observation).toBe('- paragraph:\n  - text: "Good"\n  - img "4.5/5"');
