@@ -3,7 +3,7 @@
 import type { Origin, UntrustedOrigin } from '../annotations/origin.js';
 import { platformKind } from '../labeler/cues/platforms.js';
 import type { Audit, Locks } from '../labeler/labeler.js';
-import type { Snapshot } from '../snapshot/model.js';
+import type { ElementNode, Snapshot } from '../snapshot/model.js';
 import { type Capability, lower } from './capability.js';
 import type { Grants } from './policy.js';
 
@@ -32,6 +32,9 @@ export const capabilitiesUnder = (grants: Grants): readonly Capability[] =>
 const DOUBT = 0.15;
 const SHORTEST_DOUBTED = 40;
 
+const isInTemplate = ({ tag, parent }: ElementNode): boolean =>
+  tag === 'footer' || tag === 'nav' || tag === 'label' || (parent !== null && isInTemplate(parent));
+
 /** The auditor's origins, and beside them the platform's for text that it is unsure of. */
 export function withDoubts({ site, texts }: Snapshot, { origins, risks }: Audit): readonly Origin[] {
   const kind = platformKind(site);
@@ -40,7 +43,8 @@ export function withDoubts({ site, texts }: Snapshot, { origins, risks }: Audit)
   const doubted = [...origins];
   for (const { text, parent } of texts) {
     const isUnsure = origins[parent.index] === 'developer' && risks[parent.index]! >= DOUBT;
-    if (isUnsure && text.trim().length >= SHORTEST_DOUBTED) doubted[parent.index] = kind === 'wiki' ? 'user' : 'hosted';
+    if (isUnsure && text.trim().length >= SHORTEST_DOUBTED && !isInTemplate(parent))
+      doubted[parent.index] = kind === 'wiki' ? 'user' : 'hosted';
   }
   return doubted;
 }

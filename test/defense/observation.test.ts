@@ -113,7 +113,7 @@ test.each([
   });
   const labeler = { judge: { decide: () => ({ origin: 'developer' }) }, auditor: { audit } };
   const page = parseHtml(
-    `<b>Short</b><p>${doubted}</p><footer>The operator's own sentence, which is just as long as that.</footer>`,
+    `<b>Short</b><p>${doubted}</p><footer><p>The operator's own sentence, which is just as long as that.</p></footer>`,
     { url },
   );
   const { observation } = await createDefense({ task, labeler }).confine(page);

@@ -24,7 +24,7 @@ const CONTROL_WEIGHT = 0.002;
 const MIXED_WEIGHT = 0.15;
 const FORM_WEIGHT = 0.3;
 // How much a page's third-party text weighs at the least, however little of the page it is.
-const SMALL_PART_WEIGHT = 0.2;
+const SMALL_PART_WEIGHT = 0.6;
 
 function example(weight: number, origin: ThirdPartyOrigin | undefined, write: (row: Row) => void): OriginExample {
   write(row.clear());

@@ -42,7 +42,7 @@ export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 export const FOLDS = 5;
 const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.1, decay: 3e-4, lean: 0.35 };
-const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 6e-4, lean: 0.3 };
+const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 6e-4, lean: -0.2 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
 /** What each kind of page weighs for the judge and for the auditor. */
