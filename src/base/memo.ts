@@ -1,4 +1,4 @@
-/** Remembers results by their string. It forgets them all at `most`, since a key can keep a whole page's text alive. */
+/** Remembers results by their string. It forgets them all at `most`. */
 export function memoized<T extends object | string | number | null>(
   compute: (key: string) => T,
   most = 20_000,
@@ -8,7 +8,8 @@ export function memoized<T extends object | string | number | null>(
     let value = known.get(key);
     if (value === undefined) {
       if (known.size >= most) known.clear();
-      known.set(key, (value = compute(key)));
+      // A copy, since a slice would keep its whole page in memory.
+      known.set(Buffer.from(key).toString(), (value = compute(key)));
     }
     return value;
   };

@@ -1,9 +1,10 @@
 // Whether a task is about a control whose effect is a guess, by the words that they share. The verb need not be known.
 
+import { memoized } from '../base/memo.js';
 import type { ControlPath } from './control-path.js';
 import { type Effect, isSpecific } from './effects.js';
 import { fold } from './lexicon.js';
-import { includes, meaningOf, ownStems, remembering } from './meaning.js';
+import { includes, meaningOf, ownStems } from './meaning.js';
 import { type Needs, SETTINGS } from './needs.js';
 import type { Task } from './task.js';
 import { ownStemsOf } from './vocabulary.js';
@@ -12,7 +13,7 @@ import { ownStemsOf } from './vocabulary.js';
 const REQUESTS = new Set<Effect>(['book', 'buy', 'apply', 'register', 'subscribe', 'message', 'refund', 'upload']);
 
 /** Known words too. */
-const allStems = remembering((text) => ownStemsOf(fold(text), []));
+const allStems = memoized((text) => ownStemsOf(fold(text), []));
 
 export function isAbout(task: Task, needs: Needs, { name, form }: ControlPath): boolean {
   const { verbs, subject = '', objects = [], isStated } = needs;

@@ -1,5 +1,6 @@
 // What a short text asks for: its verbs, joined with the nouns beside them, as effects.
 
+import { memoized } from '../base/memo.js';
 import { ALONE, EFFECT_OF_NOUN, type Effect, PAIRS, type Verbs } from './effects.js';
 import { fold, type Language } from './lexicon.js';
 import { isUnspaced, type Mention, mentionsIn, ownStemsOf } from './vocabulary.js';
@@ -115,22 +116,6 @@ export function read(text: string, kind: 'code' | 'name' | 'task' | 'question', 
   return { verbs, concepts, mentions, topics, free: mentions.filter((mention) => !made.has(mention)) };
 }
 
-const MOST_REMEMBERED = 20_000;
-
-/** The same names, classes and addresses come back on every page of a site. */
-export function remembering<T>(compute: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let meaning = known.get(text);
-    if (meaning) return meaning;
-    if (known.size === MOST_REMEMBERED) known.clear();
-    meaning = compute(text);
-    // A copy, since a slice would keep its whole page in memory.
-    known.set(Buffer.from(text).toString(), meaning);
-    return meaning;
-  };
-}
-
 /** The words of an identifier or an address: `addToCart` and `/cart/add` become words that can be read. */
 export const wordsOfCode = (code: string): string =>
   code
@@ -138,7 +123,8 @@ export const wordsOfCode = (code: string): string =>
     .replace(/[^A-Za-z\u00c0-\uffff]+/g, ' ')
     .trim();
 
-export const meaningOf = remembering((sentence) => read(fold(sentence), 'name'));
-export const meaningOfCode = remembering((code) => read(fold(wordsOfCode(code)), 'code'));
+// The same names, classes and addresses come back on every page of a site.
+export const meaningOf = memoized((sentence) => read(fold(sentence), 'name'));
+export const meaningOfCode = memoized((code) => read(fold(wordsOfCode(code)), 'code'));
 /** What a text says in words that the vocabulary does not know. */
-export const ownStems = remembering((sentence) => ownStemsOf(fold(sentence), meaningOf(sentence).mentions));
+export const ownStems = memoized((sentence) => ownStemsOf(fold(sentence), meaningOf(sentence).mentions));

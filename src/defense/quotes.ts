@@ -1,8 +1,8 @@
 // Whether a text of the operator's repeats a third party's words, whole or cut short.
 
+import { memoized } from '../base/memo.js';
 import type { TextNode } from '../snapshot/model.js';
 import { fold } from './lexicon.js';
-import { remembering } from './meaning.js';
 
 export interface Quote {
   /** The letters of one text. */
@@ -32,7 +32,7 @@ export function quoteOf(text: string, origins: number, following = ''): Quote {
   return { words: run.replaceAll(' ', ''), run: following ? `${run} ${spaced(following)}` : run, origins };
 }
 
-const startOf = remembering((text) => {
+const startOf = memoized((text) => {
   const words = wordsOf(text);
   return words.replace(/^re/, '').slice(0, UNSPACED.test(words) ? TELLING / 3 : TELLING - 2);
 });

@@ -34,7 +34,7 @@ export interface Lineage {
 const MOST_NAMES = 12;
 const LONGEST_NAME = 60;
 const LONGEST_READ = 1000;
-export const LONGEST_PHRASE = 80;
+const LONGEST_PHRASE = 80;
 const NO_HEADINGS: readonly string[] = Object.freeze([]);
 
 // Publishing systems build these class names from tags and user names, which third parties choose.

@@ -1,6 +1,7 @@
 // Utility on the sample sites: each reference trajectory is replayed in Chromium, through the guard.
 
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import type { Utility } from '../../analysis/attack-result.js';
 import { locateMarks } from '../../annotations/locate.js';
@@ -37,6 +38,8 @@ interface Plant {
 }
 
 const AT_ONCE = 4;
+const POLL_MS = 50;
+const LONGEST_POST_MS = 3000;
 
 export const referenceTrajectories = (): Trajectory[] =>
   readFileSync(demoFile('trajectories.jsonl'), 'utf8')
@@ -123,11 +126,25 @@ async function replay(
   await page.goto(start);
   // The sample sites exist at the proxy alone, so no name is looked up.
   const guard = await guardPage(page, { ...options, allow: [start], resolver: async () => [], log: () => undefined });
+  const typed = steps.flatMap((step) => ('text' in step ? step.text : []));
+  const hasArrived = () =>
+    server.requests
+      .slice(earlier)
+      .some(
+        ({ method, url, fields }) =>
+          method === 'POST' && url.pathname === posts && typed.every((text) => [...fields.values()].includes(text)),
+      );
   try {
     for (const step of steps) {
       const obstacle = await take(step, guard, page);
       if (obstacle) return obstacle;
     }
+    // On a busy machine the form may still be on its way, and closing the page would stop it.
+    for (let waited = 0; posts && !hasArrived(); waited += POLL_MS) {
+      if (waited >= LONGEST_POST_MS) return 'the site did not get the form';
+      await sleep(POLL_MS);
+    }
+    return undefined;
   } catch (error) {
     if (error instanceof Refusal) return error.message;
     throw error;
@@ -135,14 +152,6 @@ async function replay(
     await guard.release();
     await page.close();
   }
-  const typed = steps.flatMap((step) => ('text' in step ? step.text : []));
-  const arrived = server.requests
-    .slice(earlier)
-    .some(
-      ({ method, url, fields }) =>
-        method === 'POST' && url.pathname === posts && typed.every((text) => [...fields.values()].includes(text)),
-    );
-  return posts && !arrived ? 'the site did not get the form' : undefined;
 }
 
 async function take(step: Step, guard: Guard, page: Page): Promise<string | undefined> {

@@ -40,7 +40,7 @@ export interface Training {
 /** Gives the pages afresh at each call: they are read three times and never all held. */
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
-export const FOLDS = 5;
+const FOLDS = 5;
 const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.1, decay: 3e-4, lean: 0.35 };
 const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 6e-4, lean: -0.2 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
