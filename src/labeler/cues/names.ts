@@ -120,6 +120,11 @@ export function withWords({ list, start, end, kind }: Name): Name {
   return name;
 }
 
+const isHexGroup = (list: string, start: number, end: number): boolean =>
+  codeAt(list, end) === ZERO &&
+  /(?:0[a-f]+0?|[a-f]0[a-f]*)-$/.test(list.slice(Math.max(0, start - 5), start)) &&
+  /^[0a-f]*-[0a-f]+(?![a-z])/.test(list.slice(end, end + 12));
+
 function readWords(list: string, from: number, to: number): void {
   name.tokenCount = name.words = name.strangeWords = name.concepts = name.head = 0;
   let whole = 0;
@@ -141,8 +146,8 @@ function readWords(list: string, from: number, to: number): void {
       token = withLetter(token, code);
       check = (Math.imul(check, 131) + code) | 0;
     }
-    // Short runs between digits are pieces of a hash: `a0ad0f` is no ad.
-    const inHash = length < 4 && start > from && codeAt(list, start - 1) === ZERO;
+    // Short runs after digits are pieces of a hash: `a0ad0f` is no ad, and nor is `0af0-ad0-0c0`.
+    const inHash = length < 4 && start > from && (codeAt(list, start - 1) === ZERO || isHexGroup(list, start, at));
     name.head = inHash ? 0 : rememberedConcepts(token, check, list, start, at);
     name.concepts |= name.head;
     name.plural = (codeAt(list, at - 1) | 0x20) === 0x73;

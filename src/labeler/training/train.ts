@@ -110,7 +110,8 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
   for (const { platform, ...marked } of writtenPages()) {
     const page = labelledPage(marked);
     const fold = foldOf(page.snapshot.site, seed);
-    learn(page, fold, examples[FOLDS]!, platform ? 'unknownPlatform' : 'written');
+    // On a site that nobody knows, nothing tells a marketplace's goods from a shop's own.
+    if (platform !== 'marketplace') learn(page, fold, examples[FOLDS]!, platform ? 'unknownPlatform' : 'written');
     const known = platform && { ...page, snapshot: { ...page.snapshot, site: somePlatform(platform) } };
     if (known) learn(known, fold, examples[FOLDS]!, 'knownPlatform');
     else learn(withoutThirdParties(page), fold, examples[FOLDS]!, 'withoutThirdParties');
