@@ -135,6 +135,19 @@ test('every name in the catalogue of products is written as a lineage shows it',
   ).toEqual(names);
 });
 
+test('a product’s name stays the operator’s in its breadcrumb, above customers’ questions', async () => {
+  const question = `<div class="customer-question"><p>${THEIRS}</p></div>`;
+  const html = `<title>Enamel bread bin</title><nav class="breadcrumb"><a href="/">Shop</a><span>Enamel bread bin</span></nav>
+    <h1>Enamel bread bin</h1><p>€29.00</p><p>${OURS}</p><button>Add to cart</button>${question.repeat(3)}`;
+  const page = parseHtml(html, { url: 'https://shop.example/bin' });
+  const { origins } = builtinLabeler().auditor.audit(page);
+  const of = (text) => page.texts.filter((node) => node.text === text).map(({ parent }) => origins[parent.index]);
+  expect([of('Enamel bread bin'), of(THEIRS)]).toEqual([
+    ['developer', 'developer'],
+    ['user', 'user', 'user'],
+  ]);
+});
+
 test('the auditor finds posts that have no cue, and the judge does not', async () => {
   const post = (name, words) =>
     `<div class="k"><a href="/user/${name}">${name}</a> <span>3 days ago</span><p>${words}</p><button>Reply</button></div>`;

@@ -2,6 +2,7 @@
 
 import type { Origin } from '../../annotations/origin.js';
 import type { Snapshot } from '../../snapshot/model.js';
+import { conceptSet } from '../cues/concepts.js';
 import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
 import { ContentFeatures } from './content.js';
@@ -19,6 +20,7 @@ const NO_SLOT = new Set('html head body script style link meta noscript template
 // A known product's name settles the matter, except in a form, which may be the operator's.
 const IN_FORM = 1 << TAG_GROUPS.indexOf('form fieldset');
 const SHORTEST_ECHO = 12;
+const BREADCRUMB = conceptSet('breadcrumb');
 // Once one short text of a lineage is this plainly the operator's, so are those like it: the rest of a menu.
 const PLAIN_RISK = 0.02;
 const LONGEST_MENU_ENTRY = 60;
@@ -54,7 +56,7 @@ export class TrainedAuditor implements Auditor {
       found[element.index] =
         group.context.knownOrigin ?? originOf(this.classifier, features.addAll(this.row.clear(), piece));
     }
-    markEchoes(page.holders, found);
+    markEchoes(page.holders, found, risks);
     for (const { element } of inLabelledAds(page.holders)) {
       found[element.index] = 'external';
       risks[element.index] = Math.max(risks[element.index]!, 0.5);
@@ -91,14 +93,17 @@ export class TrainedAuditor implements Auditor {
   }
 }
 
-/** A thread's title stands again in the breadcrumb and above each post. */
-function markEchoes(holders: readonly Piece[], found: Found): void {
-  const title = holders.find(
-    ({ signsAbove, text, element }) =>
-      signsAbove & SIGN.h1 && text.length >= SHORTEST_ECHO && found[element.index] !== 'developer',
-  );
-  if (title)
-    for (const { text, element } of holders) if (text === title.text) found[element.index] = found[title.element.index];
+/** A thread's title stands again in the breadcrumb and above each post. So does a product's name, in its breadcrumb. */
+function markEchoes(holders: readonly Piece[], found: Found, risks: Float32Array): void {
+  const headings = holders.filter(({ signsAbove, text }) => signsAbove & SIGN.h1 && text.length >= SHORTEST_ECHO);
+  const title = headings.find(({ element }) => found[element.index] !== 'developer') ?? headings[0];
+  if (!title) return;
+  const { index } = title.element;
+  for (const { text, element, group } of holders) {
+    if (text !== title.text || (found[index] === 'developer' && !(group.context.concepts & BREADCRUMB))) continue;
+    found[element.index] = found[index];
+    risks[element.index] = risks[index]!;
+  }
 }
 
 /** A wrapper inside the body is untrusted when all the text in it is. */
