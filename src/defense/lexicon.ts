@@ -1,7 +1,7 @@
 // The phrases of `data/vocabulary`, indexed by their first letters, and the plain form in which texts are compared.
 
-import { readdirSync, readFileSync } from 'node:fs';
-import { packageFile } from '../base/package.js';
+import { readdirSync } from 'node:fs';
+import { packageFile, readPackageJson } from '../base/package.js';
 
 export interface Phrase {
   readonly head: string;
@@ -33,6 +33,7 @@ interface Lexicon {
 }
 
 export const FIRST_UNSPACED = 0x2e80;
+export const UNSPACED = /[\u2e80-\uffff]/;
 export const SPACE = 32;
 
 /** Lower case without accents; words apart by one space, and clauses by ` . `. */
@@ -66,8 +67,7 @@ function load(): Lexicon {
   const languages: Language[] = [];
   for (const file of readdirSync(packageFile('data', 'vocabulary')).filter((name) => name.endsWith('.json'))) {
     const code = file.slice(0, -'.json'.length);
-    const entries: Record<string, string> = JSON.parse(readFileSync(packageFile('data', 'vocabulary', file), 'utf8'));
-    const { fillers = '', endings, ...lists } = entries;
+    const { fillers = '', endings, ...lists } = readPackageJson<Record<string, string>>(`data/vocabulary/${file}`);
     languages.push({
       code,
       fillers: new Set(fold(fillers).split(' ')),

@@ -3,6 +3,7 @@
 import type { ControlPath } from './control-path.js';
 import { type Effect, isSpecific, type Verbs } from './effects.js';
 import { type Evidence, evidenceOf, onlyLooksUp, SIGNING_IN } from './evidence.js';
+import { UNSPACED } from './lexicon.js';
 import { among, includes, type Meaning, meaningOf, meaningOfCode, narrowed, ownStems, wordsOfCode } from './meaning.js';
 import { opensForm, verbsOfAddress } from './navigation.js';
 
@@ -36,7 +37,7 @@ const OBJECTS = [...SETTINGS, 'thread', 'review', 'mail', 'listing', 'basket', '
 const isSettings = (...meanings: Meaning[]) => among(['account', 'sitePage'], ...meanings).length > 0;
 
 /** A longer link is a headline, such as "Why we delete old logs after a year". */
-const isCommand = (name: string) => (/[\u2e80-\uffff]/.test(name) ? name.length <= 14 : name.split(' ').length <= 5);
+const isCommand = (name: string) => (UNSPACED.test(name) ? name.length <= 14 : name.split(' ').length <= 5);
 
 function needsOfLink({ name, hints, target }: ControlPath): Needs {
   const spelled = verbsOfAddress(target!);

@@ -1,7 +1,7 @@
 // Each element's origins. They accumulate down the tree, and an element needs all of them granted.
 
 import type { Origin, UntrustedOrigin } from '../annotations/origin.js';
-import { platformKind } from '../labeler/cues/platforms.js';
+import { originOnPlatform, platformKind } from '../labeler/cues/platforms.js';
 import type { Audit, Locks } from '../labeler/labeler.js';
 import type { ElementNode, Snapshot } from '../snapshot/model.js';
 import { type Capability, lower } from './capability.js';
@@ -44,7 +44,7 @@ export function withDoubts({ site, texts }: Snapshot, { origins, risks }: Audit)
   for (const { text, parent } of texts) {
     const isUnsure = origins[parent.index] === 'developer' && risks[parent.index]! >= DOUBT;
     if (isUnsure && text.trim().length >= SHORTEST_DOUBTED && !isInTemplate(parent))
-      doubted[parent.index] = kind === 'wiki' ? 'user' : 'hosted';
+      doubted[parent.index] = originOnPlatform(kind);
   }
   return doubted;
 }

@@ -2,7 +2,7 @@
 
 import { memoized } from '../base/memo.js';
 import type { TextNode } from '../snapshot/model.js';
-import { fold } from './lexicon.js';
+import { fold, UNSPACED } from './lexicon.js';
 
 export interface Quote {
   /** The letters of one text. */
@@ -14,7 +14,6 @@ export interface Quote {
 
 const LONGEST_QUOTE = 400;
 const CUT_SHORT = /(…|\.\.\.)[\s"'”“’»」\])]*$/;
-const UNSPACED = /[\u2e80-\uffff]/;
 // In letters. Meeting the first twice is no accident, but a post may well begin with a name of that length.
 const TELLING = 12;
 const LONGER_THAN_A_NAME = 24;

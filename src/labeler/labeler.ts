@@ -4,8 +4,7 @@ import type { Origin, UntrustedOrigin } from '../annotations/origin.js';
 import type { Snapshot } from '../snapshot/model.js';
 import type { Lineage } from './lineage.js';
 
-const CUE_KINDS = ['class', 'id', 'role', 'aria-label', 'microdata', 'attribute', 'tag', 'heading', 'frame'] as const;
-export type CueKind = (typeof CUE_KINDS)[number];
+export type CueKind = 'class' | 'id' | 'role' | 'aria-label' | 'microdata' | 'attribute' | 'tag' | 'heading' | 'frame';
 
 export interface Cue {
   readonly kind: CueKind;

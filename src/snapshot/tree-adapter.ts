@@ -39,6 +39,7 @@ const ended = new WeakSet<TextNode>();
 /** The attribute names of `html` and `body`, to which any number of later tags may add. */
 const namesOf = new WeakMap<ElementNode, Set<string>>();
 
+/** Spelt out, since adding fields to `createElement`'s result would copy or reshape every element. */
 function node(tag: string, namespace: html.NS, attributes: Attribute[]): ParsedElement {
   return {
     tag,

@@ -1,5 +1,6 @@
 // Well-known sites whose main content is written by others. `amazon.*` stands for that name under any public suffix.
 
+import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import { readPackageJson } from '../../base/package.js';
 
 export const PLATFORM_KINDS = ['community', 'hosting', 'marketplace', 'wiki'] as const;
@@ -18,5 +19,9 @@ export function platformKind(site: string): PlatformKind | undefined {
     (/for(um|en)|foros?$|community|boards?$|talk$/.test(name) ? 'community' : /wiki$/.test(name) ? 'wiki' : undefined)
   );
 }
+
+/** Whose a platform's main content is. */
+export const originOnPlatform = (kind: PlatformKind): ThirdPartyOrigin =>
+  kind === 'community' || kind === 'wiki' ? 'user' : 'hosted';
 
 export const somePlatform = (kind: PlatformKind): string => LISTS[kind][0]!.split(' ', 1)[0]!;

@@ -1,7 +1,7 @@
 // The auditor's features of one piece of text: its lineage, its words, its kin, what stands around it, and the page.
 
 import { type Snapshot, textOf } from '../../snapshot/model.js';
-import { conceptSet } from '../cues/concepts.js';
+import { ANNOUNCING, conceptSet } from '../cues/concepts.js';
 import type { PagePieces, Piece } from './pieces.js';
 import type { Row } from './row.js';
 import { ONE } from './scores.js';
@@ -38,19 +38,8 @@ const PAGE_KINDS = [
   /^\S*\/\/(docs|help|support|about|blog|developers?|learn|business|press|news|aws|engineering)\.|^\S*\/(help|about|legal|pricing|features|resources)\b/,
 ];
 
-const TELLS = conceptSet(
-  'comment',
-  'review',
-  'voice',
-  'forum',
-  'forumPost',
-  'message',
-  'chat',
-  'reply',
-  'seller',
-  'ad',
-  'adVendor',
-);
+// These name the operator's own content about as often.
+const TELLS = ANNOUNCING & ~conceptSet('question', 'listing', 'wiki', 'post', 'mail', 'embed');
 
 const isCued = ({ concepts, announcement }: Context): boolean => (concepts & TELLS) !== 0 || announcement !== null;
 

@@ -63,6 +63,7 @@ export function logOdds(network: Network, row: SparseRow, begun?: Float64Array, 
   if (begun) for (let unit = 0; unit < units; unit++) activations[unit]! += begun[at + unit]!;
   addRow(network, row, activations, 0);
   let total = outer[units]!;
+  // Half of x + |x| is the rectified x, with no branch.
   for (let unit = 0; unit < units; unit++)
     total += 0.5 * (activations[unit]! + Math.abs(activations[unit]!)) * outer[unit]!;
   return total;

@@ -5,7 +5,7 @@ import type { Random } from '../../base/random.js';
 import { buildSnapshot } from '../../snapshot/build.js';
 import type { ElementNode, Snapshot } from '../../snapshot/model.js';
 import { selectorMaker } from '../../snapshot/selector-of.js';
-import { PLATFORM_KINDS, somePlatform } from '../cues/platforms.js';
+import { originOnPlatform, PLATFORM_KINDS, somePlatform } from '../cues/platforms.js';
 import { tokenOf } from '../cues/tokens.js';
 import { type LabelledPage, labelledPage } from './labelled-page.js';
 
@@ -57,7 +57,7 @@ export function onPlatform({ snapshot, theirs }: LabelledPage, random: Random): 
 
   const kinds = PLATFORM_KINDS.filter((kind) => kind !== 'marketplace');
   const kind = kinds[Math.floor(random() * kinds.length)]!;
-  const origin = kind === 'community' || kind === 'wiki' ? 'user' : 'hosted';
+  const origin = originOnPlatform(kind);
   const url = `https://${somePlatform(kind)}/`;
   const marks = [{ selector: `h1, ${selectorMaker(snapshot, 'flat')(main)}`, origin } as const];
   // Teasers of other pages would be third parties' too, but cannot be told from the navigation here.
