@@ -35,6 +35,12 @@ export interface Recorded {
 
 // One thread that fetches cannot feed more.
 const THREADS = Math.min(availableParallelism(), 8);
+const V8_FLAGS = [
+  // Each thread compiles the parser and the labeler anew. Less inlining saves more of that than it costs in running.
+  '--max-inlined-bytecode-size-cumulative=200',
+  // One large page can convince V8 that nodes live long, and every later page then takes a quarter more time.
+  '--no-allocation-site-pretenuring',
+];
 // Past this, the fault is not the pages'.
 const MOST_CRASHES_IN_A_ROW = 10;
 
@@ -61,8 +67,7 @@ export class Recorder {
 
   /** Threads start on demand. A caller that expects pages can have them start while it does other work. */
   threads(pages = 1): Tinypool {
-    // Each thread compiles the parser and the labeler anew. Less inlining saves more of that than it costs in running.
-    if (!this.pool) setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+    if (!this.pool) for (const flag of V8_FLAGS) setFlagsFromString(flag);
     return (this.pool ??= new Tinypool({
       filename: pathToFileURL(packageFile('dist/store/page-thread.js')).href,
       // Threads inherit Node's flags, and this one would forbid them to load a file.

@@ -21,6 +21,19 @@ const TAGS =
 const ATTRIBUTES = [
   ...[' a', ' a=1', ' a="1"', " a='2'", ' A="3"', ' b=""', 'c="x"', ' b = "y"', ' b="&amp;&lt"', ' b="\0"', ' b=x/'],
   ...[' /', '/', '\n', '\f', '\r\n', ' =', ' "', ' a="/"', ' a="😀>"', ' xlink:href="u"', ' type="hidden"', ' color'],
+  ...[
+    ' @x.y=1',
+    ' é=1',
+    ' aé',
+    ' data-long-name="1"',
+    ' DATA-long-name',
+    ' xata-long-name',
+    ' a= ',
+    ' a=&amp',
+    ' <',
+    '\0',
+  ],
+  ...[' a="?b&copy=1&copy;"', " a='&#x41'", ' a=b"c', ' 1=2', ' __proto__=1', '\v'],
 ];
 const PIECES = [
   ...[
@@ -62,6 +75,7 @@ const PIECES = [
     ']]>',
   ],
   ...['<!--', '-->', '--!>', '<!-->', '<![CDATA[', '<!DOCTYPE html>', '<a b="', "<a b='", '<script>', '</script'],
+  ...['</script>', '</style>', '</title>', '</TEXTAREA>', '&#13;', '&Tab;', '<!--<script>', '<!--->', '</>'],
 ];
 
 test('any soup of tags gives the tree that stock parse5 gives', () => {
