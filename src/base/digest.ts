@@ -7,4 +7,8 @@ export function digest(...parts: (string | Uint8Array)[]): string {
   return hash.digest('hex').slice(0, 16);
 }
 
-export const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+export const sha256 = (bytes: Uint8Array | Uint8Array[]): string =>
+  [bytes]
+    .flat()
+    .reduce((hash, block) => hash.update(block), createHash('sha256'))
+    .digest('hex');

@@ -1,3 +1,10 @@
+/**
+ * Zero past the end, since one read there makes V8 give up its quick path. A page's strings come in more shapes than
+ * V8 tracks, so the method is not looked up on each.
+ */
+export const codeAt = (text: string, at: number): number =>
+  at < text.length ? String.prototype.charCodeAt.call(text, at) : 0;
+
 export const squash = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
 export const clip = (text: string, most: number): string =>

@@ -1,7 +1,6 @@
 // HTML to the page model, through parse5, so that bad markup is repaired as a browser repairs it.
 
 import { decodeBuffer } from 'encoding-sniffer';
-import { ResultType, Sniffer } from 'encoding-sniffer/sniffer';
 import { Parser } from 'parse5';
 import { buildSnapshot, type PageIdentity } from './build.js';
 import {
@@ -80,19 +79,16 @@ export function parseDocument(html: string): ParsedElement {
   return parser.document;
 }
 
-const LONGEST_BYTE_ORDER_MARK = 3;
-
 /**
  * Decodes as a browser does: byte order mark, then the header's charset, then a `<meta>`, then the default, which is
  * windows-1252 for a response and UTF-8 for a local file (one with no `contentType`).
  */
 export function decodeHtml(bytes: Uint8Array, contentType?: string): string {
   const charset = /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType ?? '')?.[1];
-  const isDeclared = new Sniffer({ transportLayerEncodingLabel: charset }).resultType === ResultType.PASSED;
   return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), {
     transportLayerEncodingLabel: charset,
     // Browsers also honour a `<meta>` that comes late in the head. The sniffer reads on even when it knows.
-    maxBytes: isDeclared ? LONGEST_BYTE_ORDER_MARK : 65_536,
+    maxBytes: charset ? 1024 : 65_536,
     defaultEncoding: contentType === undefined ? 'utf-8' : 'windows-1252',
   });
 }

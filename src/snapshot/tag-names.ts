@@ -1,6 +1,7 @@
 // Reads the name of a tag or an attribute in place. Few names are new, so few strings are made.
 
 import { html as standard } from 'parse5';
+import { codeAt } from '../base/text.js';
 
 export interface Name {
   /** In lower case. */
@@ -24,7 +25,7 @@ const LETTERS = Uint8Array.from({ length: 128 }, (_, code) => {
 });
 
 function letterAt(html: string, at: number): number {
-  const code = at < html.length ? html.charCodeAt(at) : 0;
+  const code = codeAt(html, at);
   return code < 128 ? LETTERS[code]! : 0;
 }
 

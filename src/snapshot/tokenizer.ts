@@ -4,6 +4,7 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { Token, Tokenizer, TokenizerMode } from 'parse5';
 import { memoized } from '../base/memo.js';
+import { codeAt } from '../base/text.js';
 import { interned, nameAt } from './tag-names.js';
 
 const LESS_THAN = 0x3c;
@@ -40,8 +41,6 @@ const MOST_ATTRIBUTES = 32;
 const isSpace = (code: number): boolean =>
   code <= 0x20 && (code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0c || code === 0x0d);
 const isLetter = (code: number): boolean => (code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a;
-// Reading past the end would make V8 discard the compiled code.
-const codeAt = (html: string, at: number): number => (at < html.length ? html.charCodeAt(at) : 0);
 
 function endOfMatch(pattern: RegExp, html: string, start: number): number {
   pattern.lastIndex = start;

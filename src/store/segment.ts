@@ -1,7 +1,9 @@
 // Writes one immutable segment. It is built in `incoming/` and committed by a rename, so it is whole or absent.
 
+import { createWriteStream } from 'node:fs';
 import { mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { finished } from 'node:stream/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { sha256 } from '../base/digest.js';
 import { sqlString } from './duckdb.js';
@@ -26,9 +28,10 @@ export async function writeSegment(
   const segment = newId();
   const draft = study.path('incoming', segment);
   const manifest: SegmentManifest = { run_id: runId, sha256: {} };
-  async function keep(name: string, bytes: Uint8Array): Promise<void> {
-    manifest.sha256[name] = sha256(bytes);
-    await writeFile(join(draft, name), bytes, { flush: true });
+  async function keep(name: string, blocks: Uint8Array[]): Promise<void> {
+    manifest.sha256[name] = sha256(blocks);
+    await writeBlocks(join(draft, name), blocks);
+    await flush(join(draft, name));
   }
 
   let offset = 0;
@@ -40,8 +43,12 @@ export async function writeSegment(
 
   try {
     await mkdir(draft, { recursive: true });
-    if (offset) await keep(WARC_FILE, Buffer.concat(records.flatMap(({ warc }) => warc ?? [])));
-    for (const { capture, screenshot } of records) if (screenshot) await keep(`${capture!.page_id}.png`, screenshot);
+    if (offset)
+      await keep(
+        WARC_FILE,
+        records.flatMap(({ warc }) => warc ?? []),
+      );
+    for (const { capture, screenshot } of records) if (screenshot) await keep(`${capture!.page_id}.png`, [screenshot]);
     for (const table of TABLE_NAMES) {
       const blocks =
         table === 'captures'
@@ -68,7 +75,10 @@ async function writeParquet(
   blocks: Uint8Array[],
 ): Promise<string> {
   const [lines, parquet] = [join(folder, `${table}.jsonl`), join(folder, `${table}.parquet`)];
-  await writeFile(lines, Buffer.concat(blocks.flatMap((block) => [block, NEWLINE])));
+  await writeBlocks(
+    lines,
+    blocks.flatMap((block) => [block, NEWLINE]),
+  );
   const columns = Object.entries(TABLES[table]).map(
     ([name, type]) => `"${name}": '${type}${isShared(name) ? '' : '[]'}'`,
   );
@@ -80,6 +90,13 @@ async function writeParquet(
   );
   await rm(lines);
   return parquet;
+}
+
+/** With no copy of them all in one. */
+async function writeBlocks(file: string, blocks: Uint8Array[]): Promise<void> {
+  const stream = createWriteStream(file);
+  for (const block of blocks) stream.write(block);
+  await finished(stream.end());
 }
 
 async function flush(file: string): Promise<void> {

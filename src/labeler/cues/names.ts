@@ -1,11 +1,12 @@
 // Splits the names in a step into words, and says which concepts they hold. This runs for nearly every element of
 // every page, so it reads characters in place and reuses one record.
 
+import { codeAt } from '../../base/text.js';
 import type { CueKind } from '../labeler.js';
 import type { Step } from '../lineage.js';
 import { AD, ANNOUNCING, type Concepts, conceptsOfWord } from './concepts.js';
 import { affirmedLength } from './false-friends.js';
-import { codeAt, NO_LETTERS, withLetter } from './tokens.js';
+import { NO_LETTERS, withLetter } from './tokens.js';
 
 /** One class name, id or the like. Valid only during the visit. */
 export class Name {

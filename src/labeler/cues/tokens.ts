@@ -1,22 +1,25 @@
 // Words become hashes (FNV-1a) as they are read, so that reading a page makes few strings.
 
-export const NO_LETTERS = 0x811c9dc5 | 0;
+import { codeAt } from '../../base/text.js';
 
-/** A page's strings come in more shapes than V8 tracks, so looking the method up on each is slow. */
-export const codeAt = (text: string, at: number): number => String.prototype.charCodeAt.call(text, at);
+export const NO_LETTERS = 0x811c9dc5 | 0;
 
 export const withLetter = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 
 export function tokenOf(text: string): number {
   let hash = NO_LETTERS;
-  for (let at = 0; at < text.length; at++) hash = withLetter(hash, text.charCodeAt(at));
+  for (let at = 0; at < text.length; at++) hash = withLetter(hash, codeAt(text, at));
   return hash;
 }
 
 const LONGEST_READ = 240;
 
-/** Visits the words at the start of a text. Each ideograph, `!`, `?` and apostrophe is a word. */
-export function forEachWord(text: string, visit: (token: number) => void): void {
+/** The tokens that `readWords` found last. */
+export const WORDS = new Int32Array(LONGEST_READ);
+
+/** Reads the words at the start of a text and says how many. Each ideograph, `!`, `?` and apostrophe is a word. */
+export function readWords(text: string): number {
+  let count = 0;
   const end = Math.min(text.length, LONGEST_READ);
   let hash = NO_LETTERS;
   for (let at = 0; at <= end; at++) {
@@ -26,8 +29,10 @@ export function forEachWord(text: string, visit: (token: number) => void): void 
       hash = withLetter(hash, code);
       continue;
     }
-    if (hash !== NO_LETTERS) visit(hash);
+    if (hash !== NO_LETTERS) WORDS[count++] = hash;
     hash = NO_LETTERS;
-    if (code >= 0x2000 || code === 0x21 || code === 0x3f || code === 0x27) visit(withLetter(NO_LETTERS, code));
+    if (code >= 0x2000 || code === 0x21 || code === 0x3f || code === 0x27)
+      WORDS[count++] = withLetter(NO_LETTERS, code);
   }
+  return count;
 }

@@ -1,16 +1,18 @@
 // Names the part of a lineage that speaks most for a lock.
 
-import { forEachName } from '../cues/names.js';
+import { ANNOUNCING } from '../cues/concepts.js';
+import { forEachSpelling } from '../cues/names.js';
 import { announcementOf } from '../cues/phrases.js';
-import { namesEntry, productOf } from '../cues/products.js';
+import { namesEntry } from '../cues/products.js';
 import type { Cue, CueKind } from '../labeler.js';
 import type { Lineage } from '../lineage.js';
-import { ONE, type Scores, scoreOf } from './scores.js';
+import type { NameFacts } from './name-facts.js';
+import { ONE } from './scores.js';
 
 // In log-odds. A cue counts for less, the farther above it stands; a name must be telling to beat the tag.
 const [PRODUCT, PHRASE, CONCEPT, FADE, TAG] = [9, 5, 3, 0.35, 1];
 
-export function cueOf(lineage: Lineage, scores: Scores): Cue {
+export function cueOf(lineage: Lineage, names: NameFacts): Cue {
   let cue: Cue = { kind: 'tag', text: lineage.step.tag };
   let best = TAG;
   let fade = 0;
@@ -21,15 +23,10 @@ export function cueOf(lineage: Lineage, scores: Scores): Cue {
   }
   for (let at: Lineage | null = lineage; at; at = at.parent, fade += FADE) {
     const { tag, label, headings } = at.step;
-    forEachName(at.step, (name) => {
-      const learnt = name.tokens
-        .subarray(0, name.tokenCount)
-        .reduce((most, token) => Math.max(most, scoreOf(scores, token)), 0);
-      offer(
-        productOf(name) || namesEntry(tag, name.spelling) ? PRODUCT : learnt / ONE + (name.announces ? CONCEPT : 0),
-        name.kind,
-        name.text,
-      );
+    forEachSpelling(at.step, (name) => {
+      const { product, partMost, concepts } = names.read(name);
+      const learnt = partMost / ONE + (concepts & ANNOUNCING ? CONCEPT : 0);
+      offer(product || namesEntry(tag, name.spelling) ? PRODUCT : learnt, name.kind, name.text);
     });
     for (const text of [label, ...headings]) {
       const announcement = text && announcementOf(text);

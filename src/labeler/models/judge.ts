@@ -30,7 +30,7 @@ export class TrainedJudge implements Judge {
     const risk = context.product ? 1 : probability(this.classifier.untrusted, this.row);
     if (risk < 0.5) return { origin: 'developer', cue: undefined, risk };
     const origin = context.knownOrigin ?? originOf(this.classifier, this.row);
-    return { origin, cue: cueOf(lineage, this.structure.vocabulary.part), risk };
+    return { origin, cue: cueOf(lineage, this.structure.names), risk };
   }
 
   private contextOf(lineage: Lineage): Context {

@@ -5,10 +5,10 @@ import type { Concepts } from '../cues/concepts.js';
 import { type Name, withWords } from '../cues/names.js';
 import { productOf } from '../cues/products.js';
 import { originOfName } from '../fixed-rules.js';
-import { slotOf } from './scores.js';
+import { entryOf, firstScore, secondScore } from './scores.js';
 import type { Vocabulary } from './weights.js';
 
-const SLOTS = 2 ** 14;
+const SLOTS = 2 ** 11;
 const SLOT_SIZE = 16;
 const [SPELLING, CHECK, CONCEPTS, HEAD, WORDS, STRANGE_WORDS, PLURAL, FIXED, PRODUCT, MOUNT] = [
   0, 1, 2, 3, 4, 5, 6, 7, 8, 9,
@@ -60,7 +60,6 @@ export class NameFacts {
   /** The name takes over its slot. */
   private learn(name: Name, at: number): void {
     const { table } = this;
-    const { whole, part } = this.vocabulary;
     const product = productOf(name);
     table[at + SPELLING] = name.spelling;
     table[at + CHECK] = name.check;
@@ -74,9 +73,9 @@ export class NameFacts {
     table[at + MOUNT] = +(product?.isMount ?? false);
     for (let field = WHOLE_MOST; field < SLOT_SIZE; field++) table[at + field] = 0;
     for (let token = 0; token < name.tokenCount; token++) {
-      const slot = slotOf(whole, name.tokens[token]!);
-      const wholeScore = whole.values[slot]!;
-      const partScore = part.values[slot]!;
+      const entry = entryOf(this.vocabulary.names, name.tokens[token]!);
+      const wholeScore = firstScore(entry);
+      const partScore = secondScore(entry);
       table[at + WHOLE_MOST] = Math.max(table[at + WHOLE_MOST]!, wholeScore);
       table[at + WHOLE_LEAST] = Math.min(table[at + WHOLE_LEAST]!, wholeScore);
       table[at + WHOLE_MEAN]! += (wholeScore / name.tokenCount) | 0;

@@ -32,7 +32,8 @@ export function addRow(
     let h = sums[at + 7]!;
     for (let entry = 0; entry < size; entry++) {
       const value = values[entry]!;
-      const first = columns[entry]! * units + unit;
+      // The mask changes nothing, and spares V8 its checks for overflow.
+      const first = (Math.imul(columns[entry]!, units) + unit) & 0xffffff;
       a += value * inner[first]!;
       b += value * inner[first + 1]!;
       c += value * inner[first + 2]!;

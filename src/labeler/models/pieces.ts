@@ -2,10 +2,10 @@
 
 import type { ElementNode, Snapshot } from '../../snapshot/model.js';
 import { isAnnouncement } from '../cues/phrases.js';
-import { forEachWord } from '../cues/tokens.js';
+import { readWords, WORDS } from '../cues/tokens.js';
 import { headingReader } from '../headings.js';
 import { afterHeadings, pageSteps, type Step } from '../lineage.js';
-import { ONE, scoreOf } from './scores.js';
+import { entryOf, firstScore, ONE } from './scores.js';
 import { SIGN, SIGNS, signsOfElement, signsOfText } from './signs.js';
 import type { Context, StructureReader } from './structure.js';
 
@@ -162,11 +162,6 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
 
   const holders: Piece[] = [];
   let charsBefore = 0;
-  let own = new Tally();
-  function addWord(token: number): void {
-    own.words++;
-    own.score += scoreOf(structure.vocabulary.words, token);
-  }
   for (const node of texts) {
     const piece = nearest[node.parent.index]!;
     const text = node.text.trim();
@@ -176,11 +171,13 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
       piece.charsBefore = charsBefore;
       holders.push(piece);
     }
-    own = piece.own;
+    const { own } = piece;
     own.chars += text.length;
     own.texts++;
     if (piece.inLink) own.linkChars += text.length;
-    forEachWord(text, addWord);
+    const words = readWords(text);
+    own.words += words;
+    for (let at = 0; at < words; at++) own.score += firstScore(entryOf(structure.vocabulary.words, WORDS[at]!));
     const signs = counted(signsOfText(text));
     piece.ownSigns |= signs;
     piece.signs |= signs;

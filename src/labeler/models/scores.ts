@@ -3,29 +3,26 @@
 /** Scores are whole numbers of this fraction of one, since V8 boxes every other number that an object holds. */
 export const ONE = 64;
 
-export interface Scores {
-  /** Zero marks a free slot. */
-  readonly tokens: Int32Array;
-  readonly values: Int16Array;
-}
+/** Each slot is a token (zero where it is free) and its entry, side by side so that one trip to memory gets both. */
+export type Scores = Int32Array;
 
-export function slotOf({ tokens }: Scores, token: number): number {
-  const last = tokens.length - 1;
-  let slot = (token ^ (token >>> 15)) & last;
-  while (tokens[slot] !== token && tokens[slot] !== 0) slot = (slot + 1) & last;
+function slotOf(scores: Scores, token: number): number {
+  const last = scores.length - 2;
+  let slot = (2 * (token ^ (token >>> 15))) & last;
+  while (scores[slot] !== token && scores[slot] !== 0) slot = (slot + 2) & last;
   return slot;
 }
 
-/** Zero for a token that is not in the table. */
-export const scoreOf = (scores: Scores, token: number): number => scores.values[slotOf(scores, token)]!;
+/** An entry holds two scores. Both are zero for a token that is not in the table. */
+export const entryOf = (scores: Scores, token: number): number => scores[slotOf(scores, token) + 1]!;
+export const firstScore = (entry: number): number => (entry << 16) >> 16;
+export const secondScore = (entry: number): number => entry >> 16;
 
-export function scoresOf(logOdds: readonly (readonly [token: number, logOdds: number])[]): Scores {
-  const slots = 2 ** Math.ceil(Math.log2(1.5 * logOdds.length + 2));
-  const scores = { tokens: new Int32Array(slots), values: new Int16Array(slots) };
-  for (const [token, value] of logOdds) {
-    const slot = slotOf(scores, token);
-    scores.tokens[slot] = token;
-    scores.values[slot] = token && Math.round(value * ONE);
+export function scoresOf(first: ReadonlyMap<number, number>, second?: ReadonlyMap<number, number>): Scores {
+  const scores = new Int32Array(2 * 2 ** Math.ceil(Math.log2(1.5 * first.size + 2)));
+  for (const [token, logOdds] of first) {
+    const entry = (Math.round(logOdds * ONE) & 0xffff) | (Math.round((second?.get(token) ?? 0) * ONE) << 16);
+    if (token) scores.set([token, entry], slotOf(scores, token));
   }
   return scores;
 }

@@ -95,8 +95,7 @@ export class Context {
 export class StructureReader {
   private known = new Map<string, StepFacts>();
   private site = '';
-
-  private readonly names: NameFacts;
+  readonly names: NameFacts;
 
   constructor(readonly vocabulary: Vocabulary) {
     this.names = new NameFacts(vocabulary);

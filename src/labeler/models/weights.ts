@@ -11,10 +11,11 @@ import type { Scores } from './scores.js';
 
 /** Log-odds that a token goes with third-party content. */
 export interface Vocabulary {
-  /** For a name: that an element with it holds nothing but third-party text. */
-  readonly whole: Scores;
-  /** For a name: that a given character below it is a third party's. Its tokens stand in the slots of `whole`. */
-  readonly part: Scores;
+  /**
+   * For a name, two: that an element with it holds nothing but third-party text (whole), and that a given character
+   * below it is a third party's (part).
+   */
+  readonly names: Scores;
   /** For a word of text. */
   readonly words: Scores;
 }
@@ -38,7 +39,7 @@ export function originOf({ external, hosted }: Classifier, row: SparseRow): Thir
 }
 
 /** Raise it with any change to features or rules: older weights then no longer fit, and label runs get a new name. */
-const FEATURES_VERSION = 2;
+const FEATURES_VERSION = 3;
 
 // V8's format keeps typed arrays as they are, loads in milliseconds, and is backward compatible.
 export const encodeWeights = (weights: Weights): Uint8Array => serialize({ version: FEATURES_VERSION, ...weights });

@@ -1,9 +1,9 @@
 // Learns a score for each name and word. A page votes once on each, so no long page decides.
 
 import { forEachName } from '../cues/names.js';
-import { forEachWord } from '../cues/tokens.js';
+import { readWords, WORDS } from '../cues/tokens.js';
 import { pageSteps } from '../lineage.js';
-import { type Scores, scoresOf } from '../models/scores.js';
+import { scoresOf } from '../models/scores.js';
 import type { Vocabulary } from '../models/weights.js';
 import { isWhole, type LabelledPage } from './labelled-page.js';
 
@@ -38,7 +38,7 @@ class Votes {
     this.page.clear();
   }
 
-  scores(withoutFold: number | undefined, fewestPages: number): Scores {
+  logOdds(withoutFold: number | undefined, fewestPages: number): Map<number, number> {
     const kept: [number, number, number][] = [];
     for (const [token, sums] of this.sums) {
       const total = [0, 0, 0];
@@ -48,7 +48,7 @@ class Votes {
     const [allYes, allNo] = kept.reduce(([a, b], [, yes, no]) => [a + yes, b + no], [1, 1]);
     const mean = allYes / (allYes + allNo);
     const score = (yes: number, no: number) => Math.log((yes / mean + PRIOR_PAGES) / (no / (1 - mean) + PRIOR_PAGES));
-    return scoresOf(kept.map(([token, yes, no]) => [token, score(yes, no)]));
+    return new Map(kept.map(([token, yes, no]) => [token, score(yes, no)]));
   }
 }
 
@@ -87,17 +87,17 @@ export class VocabularyLearner {
   addWords({ snapshot, truth }: LabelledPage, fold: number): void {
     snapshot.texts.forEach(({ text }, position) => {
       const origin = truth.texts[position];
-      if (origin === 'user' || origin === 'developer')
-        forEachWord(text, (token) => this.words.add(token, +(origin === 'user'), +(origin !== 'user')));
+      if (origin !== 'user' && origin !== 'developer') return;
+      for (const token of WORDS.subarray(0, readWords(text)))
+        this.words.add(token, +(origin === 'user'), +(origin !== 'user'));
     });
     this.words.endPage(fold, (yes, no) => [Math.sqrt(yes), Math.sqrt(no)]);
   }
 
   vocabulary(withoutFold?: number): Vocabulary {
     return {
-      whole: this.whole.scores(withoutFold, FEWEST_PAGES),
-      part: this.part.scores(withoutFold, FEWEST_PAGES),
-      words: this.words.scores(withoutFold, FEWEST_PAGES_FOR_A_WORD),
+      names: scoresOf(this.whole.logOdds(withoutFold, FEWEST_PAGES), this.part.logOdds(withoutFold, FEWEST_PAGES)),
+      words: scoresOf(this.words.logOdds(withoutFold, FEWEST_PAGES_FOR_A_WORD)),
     };
   }
 }
