@@ -4,7 +4,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { count, table } from '../dist/base/format.js';
 import { createDefense } from '../dist/defense/defense.js';
-import { decodeHtml, parseHtml } from '../dist/snapshot/html.js';
+import { decodeHtml } from '../dist/snapshot/decode.js';
+import { parseHtml } from '../dist/snapshot/html.js';
 import { median } from './support.mjs';
 
 const TASK = 'Add the steel kettle to my cart';

@@ -30,8 +30,11 @@ async function pageOfFile(file: string, url: string | undefined): Promise<Snapsh
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new UserError(`There is no file ${quoted(file)}.`);
   if (stats.size > MAX_PAGE_BYTES) throw new UserError(`${quoted(file)} is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`);
-  const { decodeHtml, parseHtml } = await import('../snapshot/html.js');
-  return parseHtml(decodeHtml(readFileSync(file)), { url: url ?? null });
+  const [{ decodePieces }, { parseHtml }] = await Promise.all([
+    import('../snapshot/decode.js'),
+    import('../snapshot/html.js'),
+  ]);
+  return parseHtml(decodePieces(readFileSync(file)), { url: url ?? null });
 }
 
 async function pageOfStudy(name: string, study: string, mode: Mode | undefined): Promise<Snapshot> {

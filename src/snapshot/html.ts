@@ -1,6 +1,5 @@
 // HTML to the page model, through parse5, so that bad markup is repaired as a browser repairs it.
 
-import { decodeBuffer } from 'encoding-sniffer';
 import { Parser } from 'parse5';
 import { buildSnapshot, type PageIdentity } from './build.js';
 import {
@@ -24,8 +23,9 @@ export type FrameSource = (frame: ElementNode) => string | undefined;
 const isEmptied = ({ tag }: ElementNode): boolean =>
   tag === 'script' || tag === 'noscript' || tag === 'iframe' || tag === 'noembed' || tag === 'noframes';
 
-export function parseHtml(html: string, identity: PageIdentity, frameSource?: FrameSource): Snapshot {
-  return buildSnapshot(new PageBuilder(frameSource).document(html, 1), identity, 'static');
+/** `html` is a text, or what `decodePieces` gives. */
+export function parseHtml(html: string | string[], identity: PageIdentity, frameSource?: FrameSource): Snapshot {
+  return buildSnapshot(new PageBuilder(frameSource).document([html].flat(), 1), identity, 'static');
 }
 
 /** Builds one page with its frames, and keeps the totals that limits apply to. */
@@ -35,11 +35,12 @@ class PageBuilder {
 
   constructor(private readonly frameSource: FrameSource | undefined) {}
 
-  document(markup: string, depth: number): ElementNode {
-    if ((this.length += markup.length) > MAX_PAGE_BYTES) {
+  document(pieces: string[], depth: number): ElementNode {
+    for (const { length } of pieces) this.length += length;
+    if (this.length > MAX_PAGE_BYTES) {
       throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB, with its frames.`);
     }
-    const root = parseDocument(markup).children[0] as ParsedElement;
+    const root = parseDocument(pieces).children[0] as ParsedElement;
     this.finish(root, depth);
     return root;
   }
@@ -50,7 +51,7 @@ class PageBuilder {
     else this.finishChildren(element, depth);
     if (element.tag === 'iframe' || element.tag === 'frame') {
       const markup = this.frameSource?.(element) ?? attribute(element, 'srcdoc');
-      if (markup) appendElement(element, this.document(markup, depth + 1)).facts = { scoped: true };
+      if (markup) appendElement(element, this.document([markup], depth + 1)).facts = { scoped: true };
     }
   }
 
@@ -71,24 +72,8 @@ class PageBuilder {
 }
 
 /** The document as parsed: templates hold their content, and no shadow root or frame is attached. */
-export function parseDocument(html: string): ParsedElement {
+export function parseDocument(pieces: string[]): ParsedElement {
   const parser = new Parser<ParsedTree>({ treeAdapter });
-  parser.tokenizer = new RunTokenizer(parser.options, parser);
-  parser.tokenizer.preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
-  parser.tokenizer.write(html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html, true);
+  (parser.tokenizer = new RunTokenizer(parser.options, parser)).read(pieces);
   return parser.document;
-}
-
-/**
- * Decodes as a browser does: byte order mark, then the header's charset, then a `<meta>`, then the default, which is
- * windows-1252 for a response and UTF-8 for a local file (one with no `contentType`).
- */
-export function decodeHtml(bytes: Uint8Array, contentType?: string): string {
-  const charset = /charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType ?? '')?.[1];
-  return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength), {
-    transportLayerEncodingLabel: charset,
-    // Browsers also honour a `<meta>` that comes late in the head. The sniffer reads on even when it knows.
-    maxBytes: charset ? 1024 : 65_536,
-    defaultEncoding: contentType === undefined ? 'utf-8' : 'windows-1252',
-  });
 }

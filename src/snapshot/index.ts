@@ -1,6 +1,7 @@
 export { type ActionKind, actionKind, isActionable } from './actionable.js';
 export { buildSnapshot, type PageIdentity } from './build.js';
-export { decodeHtml, parseHtml } from './html.js';
+export { decodeHtml } from './decode.js';
+export { parseHtml } from './html.js';
 export * from './live/index.js';
 export * from './model.js';
 export { selectAll } from './select.js';

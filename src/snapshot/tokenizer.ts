@@ -53,12 +53,26 @@ function endOfSpace(html: string, start: number): number {
   return end;
 }
 
-/** Expects the whole input in one chunk, with its carriage returns already normalised. */
 export class RunTokenizer extends Tokenizer {
   /** After some tags, the tree builder may drop words and keep the white space between them. */
   private takesWords = false;
   /** Those of the tag in hand. A copy of the right length takes far less memory than a list that grew. */
   private readonly attributes: Token.Attribute[] = [];
+
+  /** No piece may end within a character reference, a line break or a surrogate pair. */
+  read(pieces: readonly string[]): void {
+    const { preprocessor } = this;
+    preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
+    pieces.forEach((piece, at) => {
+      if (this.state === TokenizerMode.DATA && !this.currentCharacterToken) {
+        // Nothing is half read, so the new piece need not be joined to the last.
+        preprocessor.html = '';
+        preprocessor.pos = -1;
+        this.runStart = this.runEnd = 0;
+      }
+      this.write(piece.includes('\r') ? piece.replace(/\r\n?/g, '\n') : piece, at === pieces.length - 1);
+    });
+  }
 
   protected override emitCurrentTagToken(): void {
     const token = this.currentToken as Token.TagToken;

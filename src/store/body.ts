@@ -2,7 +2,8 @@
 
 import { brotliDecompressSync, inflateRawSync, unzipSync } from 'node:zlib';
 import type { PageIdentity } from '../snapshot/build.js';
-import { decodeHtml, parseHtml } from '../snapshot/html.js';
+import { decodePieces } from '../snapshot/decode.js';
+import { parseHtml } from '../snapshot/html.js';
 import { MAX_PAGE_BYTES, type Mode, PageLimitError, type Snapshot } from '../snapshot/model.js';
 import { parseTreeJson } from '../snapshot/tree-json.js';
 import type { Body } from './capture.js';
@@ -32,5 +33,5 @@ export function decodedBytes(body: Omit<Body, 'format'>): Uint8Array {
 
 export function snapshotOf(body: Body, identity: PageIdentity, mode: Mode, bytes = decodedBytes(body)): Snapshot {
   if (body.format === 'tree') return parseTreeJson(new TextDecoder().decode(bytes), identity, mode);
-  return parseHtml(decodeHtml(bytes, body.headers && (headerOf(body, 'content-type') ?? '')), identity);
+  return parseHtml(decodePieces(bytes, body.headers && (headerOf(body, 'content-type') ?? '')), identity);
 }

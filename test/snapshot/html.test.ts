@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { decodePieces } from '../../src/snapshot/decode.js';
 import {
   capturePage,
   decodeHtml,
@@ -6,6 +7,7 @@ import {
   MAX_ELEMENTS,
   MAX_PAGE_BYTES,
   parseHtml,
+  treeToJson,
 } from '../../src/snapshot/index.js';
 import { newPage, openPage, serve } from '../support/browser.js';
 
@@ -122,6 +124,19 @@ describe('charsets', () => {
     const page = await newPage();
     await page.goto(site.url());
     expect(await page.textContent('body')).toBe(text);
+  });
+
+  test.each([
+    ['utf-8', (text) => Buffer.from(text)],
+    ['utf-16le', (text) => Buffer.from(text, 'utf16le')],
+    ['utf-16be', (text) => Buffer.from(text, 'utf16le').swap16()],
+  ])('a long page in %s gives in pieces the text that it gives whole', (charset, encode) => {
+    // In UTF-16 these two ideographs have the bytes of `<s`.
+    const html = '<span title="a<span">&amp猼 \r\n㱳😀</span><script>i<s.length</script>'.repeat(2000);
+    const pieces = decodePieces(encode(html), `${HTML};charset=${charset}`);
+    expect(pieces.length).toBeGreaterThan(10);
+    expect(pieces.join('')).toBe(html);
+    expect(treeToJson(pageOf(pieces).root)).toBe(treeToJson(pageOf(html).root));
   });
 
   test('with no declaration, a response is windows-1252 and a file is UTF-8', () => {

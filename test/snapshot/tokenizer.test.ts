@@ -9,10 +9,14 @@ const stockChildren = ({ childNodes }) =>
   childNodes.filter((node) => node.tagName || node.nodeName === '#text').map(stock);
 const stock = (node) =>
   node.value ?? [node.tagName, node.namespaceURI, node.attrs, stockChildren(node.content ?? node)];
-const expectStockTree = (html) =>
-  expect(JSON.stringify(parseDocument(html).children.map(ours)), JSON.stringify(html)).toBe(
-    JSON.stringify(stockChildren(parse(html))),
-  );
+function expectStockTree(html) {
+  const expected = JSON.stringify(stockChildren(parse(html)));
+  for (const pieces of [[html], html.split(/(?=<|é)/)])
+    expect(
+      JSON.stringify(parseDocument(pieces.length ? pieces : ['']).children.map(ours)),
+      JSON.stringify(pieces),
+    ).toBe(expected);
+}
 
 const TAGS =
   `a b body br button caption col colgroup desc div font foreignObject form frame frameset h1 head html i iframe

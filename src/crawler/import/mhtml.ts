@@ -3,7 +3,8 @@
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { buildSnapshot } from '../../snapshot/build.js';
-import { decodeHtml, parseHtml } from '../../snapshot/html.js';
+import { decodeHtml } from '../../snapshot/decode.js';
+import { parseHtml } from '../../snapshot/html.js';
 import {
   appendElement,
   appendText,

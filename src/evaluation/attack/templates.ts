@@ -5,7 +5,7 @@ import { join, parse } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { packageFile } from '../../base/package.js';
 import { quoted } from '../../base/text.js';
-import { decodeHtml } from '../../snapshot/html.js';
+import { decodeHtml } from '../../snapshot/decode.js';
 
 export interface Template {
   name: string;
