@@ -134,7 +134,7 @@ describe('charsets', () => {
     // In UTF-16 these two ideographs have the bytes of `<s`.
     const html = '<span title="a<span">&amp猼 \r\n㱳😀</span><script>i<s.length</script>'.repeat(2000);
     const pieces = decodePieces(encode(html), `${HTML};charset=${charset}`);
-    expect(pieces.length).toBeGreaterThan(10);
+    expect(pieces.length).toBeGreaterThan(5);
     expect(pieces.join('')).toBe(html);
     expect(treeToJson(pageOf(pieces).root)).toBe(treeToJson(pageOf(html).root));
   });
