@@ -1,68 +1,36 @@
 #!/usr/bin/env node
-import yargs from 'yargs';
+import { createRequire } from 'node:module';
+import type { CommandModule } from 'yargs';
 import { messageOf, UserError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
 import { printable } from '../base/text.js';
 import { refuseRepeats, say } from './command.js';
-import annotate from './commands/annotate.js';
-import attack from './commands/attack.js';
-import compare from './commands/compare.js';
-import confine from './commands/confine.js';
-import crawl from './commands/crawl.js';
-import demo from './commands/demo.js';
-import exportTables from './commands/export.js';
-import importCommand from './commands/import.js';
-import label from './commands/label.js';
-import mcp from './commands/mcp.js';
-import merge from './commands/merge.js';
-import outline from './commands/outline.js';
-import query from './commands/query.js';
-import report from './commands/report.js';
-import run from './commands/run.js';
-import seeds from './commands/seeds.js';
-import stats from './commands/stats.js';
-import status from './commands/status.js';
-import train from './commands/train.js';
-import validate from './commands/validate.js';
-import verify from './commands/verify.js';
-import worker from './commands/worker.js';
 import { INTERRUPTED } from './interrupt.js';
 
+// Version 18 takes 40 ms longer to load, and version 17's ES module breaks the help's lines within words.
+const yargs: typeof import('yargs/yargs') = createRequire(import.meta.url)('yargs/yargs');
+
 const COMMANDS = [
-  demo,
-  run,
-  crawl,
-  worker,
-  merge,
-  importCommand,
-  seeds,
-  status,
-  verify,
-  label,
-  stats,
-  query,
-  exportTables,
-  compare,
-  report,
-  validate,
-  train,
-  annotate,
-  confine,
-  attack,
-  mcp,
-  outline,
+  ...['demo', 'run', 'crawl', 'worker', 'merge', 'import', 'seeds', 'status', 'verify', 'label', 'stats', 'query'],
+  ...['export', 'compare', 'report', 'validate', 'train', 'annotate', 'confine', 'attack', 'mcp', 'outline'],
 ];
+const args = process.argv.slice(2);
+const commands: CommandModule[] = await Promise.all(
+  (COMMANDS.includes(args[0]!) ? [args[0]] : COMMANDS).map(
+    async (name) => (await import(`./commands/${name}.js`)).default,
+  ),
+);
 
 // The reader has what it wanted, as with `| head`.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 1));
 process.stderr.on('error', () => undefined);
 
 try {
-  await yargs(process.argv.slice(2))
+  await yargs(args)
     .scriptName('prismata')
     .locale('en')
     .version(VERSION)
-    .command(COMMANDS)
+    .command(commands)
     .demandCommand(1, 'Name a command.')
     .recommendCommands()
     .strict()

@@ -1,6 +1,7 @@
 // The phrases of `data/vocabulary`, indexed by their first letters, and the plain form in which texts are compared.
 
 import { readdirSync } from 'node:fs';
+import { groupBy } from '../base/group.js';
 import { packageFile, readPackageJson } from '../base/package.js';
 
 export interface Phrase {
@@ -25,7 +26,7 @@ export interface Language {
 
 interface Lexicon {
   /** By `keyAt`, the longest first. */
-  readonly phrases: ReadonlyMap<number, readonly Phrase[]>;
+  phrasesAt(key: number): readonly Phrase[] | undefined;
   /** The concepts of words that also count as the later part of a compound. */
   readonly compounds: ReadonlyMap<string, readonly string[]>;
   readonly compound: RegExp;
@@ -61,40 +62,67 @@ export function keyAt(text: string, at: number): number {
   return key;
 }
 
-function load(): Lexicon {
+/** One entry of a list, as it is written. */
+interface Entry {
+  readonly text: string;
+  readonly concept: string;
+  readonly language: string;
+}
+
+const partsOf = ({ text }: Entry) => text.replace(/[$*^]/g, '').split(' … ').map(fold) as [head: string, tail?: string];
+
+function keyOf(entry: Entry): number {
+  // Most entries begin as they are folded.
+  return keyAt(/^[a-z]{3}/.test(entry.text) ? entry.text : partsOf(entry)[0], 0);
+}
+
+function phrasesOf(entries: readonly Entry[]): Phrase[] {
   const all = new Map<string, Phrase>();
-  const compounds = new Map<string, string[]>();
-  const languages: Language[] = [];
-  for (const file of readdirSync(packageFile('data', 'vocabulary')).filter((name) => name.endsWith('.json'))) {
-    const code = file.slice(0, -'.json'.length);
-    const { fillers = '', endings, ...lists } = readPackageJson<Record<string, string>>(`data/vocabulary/${file}`);
-    languages.push({
-      code,
-      fillers: new Set(fold(fillers).split(' ')),
-      endings: endings?.split(', ').map((group) => group.split(' ')) ?? [],
-    });
-    for (const [concept, list] of Object.entries(lists)) {
-      for (const entry of list.split(', ')) {
-        const [head, tail] = entry.replace(/[$*^]/g, '').split(' … ').map(fold) as [string, string?];
-        const [opensClause, isStem, endsClause] = [entry[0] === '^', entry.endsWith('*'), entry.endsWith('$')];
-        const key = `${head}|${tail}|${opensClause}|${isStem}|${endsClause}`;
-        const phrase = all.get(key) ?? { head, tail, isStem, opensClause, endsClause, concepts: [], byLanguage: {} };
-        if (!phrase.concepts.includes(concept)) phrase.concepts.push(concept);
-        (phrase.byLanguage[code] ??= []).push(concept);
-        all.set(key, phrase);
-        if (entry[0] === '*') compounds.set(head, phrase.concepts);
-      }
-    }
+  for (const entry of entries) {
+    const { text, concept, language } = entry;
+    const [head, tail] = partsOf(entry);
+    const [opensClause, isStem, endsClause] = [text[0] === '^', text.endsWith('*'), text.endsWith('$')];
+    const key = `${head}|${tail}|${opensClause}|${isStem}|${endsClause}`;
+    const phrase = all.get(key) ?? { head, tail, isStem, opensClause, endsClause, concepts: [], byLanguage: {} };
+    if (!phrase.concepts.includes(concept)) phrase.concepts.push(concept);
+    (phrase.byLanguage[language] ??= []).push(concept);
+    all.set(key, phrase);
   }
   const weight = ({ head, tail, isStem, opensClause, endsClause }: Phrase) =>
     4 * head.length + (tail ? 3 : 0) + Number(opensClause || endsClause) - Number(isStem);
-  const phrases = new Map<number, Phrase[]>();
-  for (const phrase of [...all.values()].sort((a, b) => weight(b) - weight(a))) {
-    const key = keyAt(phrase.head, 0);
-    phrases.get(key)?.push(phrase) ?? phrases.set(key, [phrase]);
+  return [...all.values()].sort((a, b) => weight(b) - weight(a));
+}
+
+function load(): Lexicon {
+  const entries: Entry[] = [];
+  const languages: Language[] = [];
+  for (const file of readdirSync(packageFile('data', 'vocabulary')).filter((name) => name.endsWith('.json'))) {
+    const language = file.slice(0, -'.json'.length);
+    const { fillers = '', endings, ...lists } = readPackageJson<Record<string, string>>(`data/vocabulary/${file}`);
+    languages.push({
+      code: language,
+      fillers: new Set(fold(fillers).split(' ')),
+      endings: endings?.split(', ').map((group) => group.split(' ')) ?? [],
+    });
+    for (const [concept, list] of Object.entries(lists))
+      for (const text of list.split(', ')) entries.push({ text, concept, language });
+  }
+  // One task and its pages meet few of the phrases, so they are made on demand.
+  const entriesAt = groupBy(entries, keyOf);
+  const made = new Map<number, Phrase[]>();
+  function phrasesAt(key: number): readonly Phrase[] | undefined {
+    if (!made.has(key) && entriesAt.has(key)) made.set(key, phrasesOf(entriesAt.get(key)!));
+    return made.get(key);
+  }
+  const compounds = new Map<string, string[]>();
+  for (const entry of entries.filter(({ text }) => text[0] === '*')) {
+    const [{ head, isStem }] = phrasesOf([entry]) as [Phrase];
+    const isSame = (other: Phrase) =>
+      other.head === head && other.isStem === isStem && !other.tail && !other.opensClause && !other.endsClause;
+    compounds.set(head, phrasesAt(keyOf(entry))!.find(isSame)!.concepts);
   }
   const compound = new RegExp(`[a-z]{3,30}?(${[...compounds.keys()].join('|')})(?:e|en|s)?(?= |$)`, 'y');
-  return { phrases, compounds, compound, languages };
+  return { phrasesAt, compounds, compound, languages };
 }
 
 let loaded: Lexicon | undefined;

@@ -40,11 +40,11 @@ function endOf(phrase: Phrase, text: string, at: number): number {
 /** The language that knows most words of a folded text in Latin letters, if one does. */
 export function languageOf(text: string): Language | undefined {
   if (/[\u0400-\uffff]/.test(text)) return undefined;
-  const { languages, phrases } = lexicon();
+  const { languages, phrasesAt } = lexicon();
   const words = [...text.matchAll(/\w+/g)];
   const knows = ({ code, fillers }: Language, word: string, at: number) =>
     fillers.has(word) ||
-    phrases.get(keyAt(text, at))?.some((phrase) => phrase.byLanguage[code] && endOf(phrase, text, at));
+    phrasesAt(keyAt(text, at))?.some((phrase) => phrase.byLanguage[code] && endOf(phrase, text, at));
   // The first word, mostly the command, breaks a tie.
   const countIn = (language: Language) =>
     words.reduce((sum, { 0: word, index }) => sum + (knows(language, word, index) ? (index ? 1 : 1.5) : 0), 0);
@@ -55,7 +55,7 @@ export function languageOf(text: string): Language | undefined {
 }
 
 function phraseAt(text: string, at: number, clause: number | undefined, language?: Language): Match | undefined {
-  for (const phrase of lexicon().phrases.get(keyAt(text, at)) ?? NO_PHRASES) {
+  for (const phrase of lexicon().phrasesAt(keyAt(text, at)) ?? NO_PHRASES) {
     if ((phrase.opensClause && at !== clause) || (phrase.endsClause && clause === undefined)) continue;
     const end = endOf(phrase, text, at);
     if (!end) continue;
