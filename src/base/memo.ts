@@ -15,8 +15,8 @@ export function memoized<T extends object | string | number | null>(
   };
 }
 
-/** Remembers the result for the latest argument alone. */
-export function forLatest<Key extends object, T>(compute: (key: Key) => T): (key: Key) => T {
-  let latest: { key: Key; value: T } | undefined;
-  return (key) => (latest?.key === key ? latest : (latest = { key, value: compute(key) })).value;
+/** Keeps the result out of sight on its argument, so that both die young. A `WeakMap` would outlive the collection. */
+export function attached<Key extends object, T extends object>(compute: (key: Key) => T): (key: Key) => T {
+  const slot = Symbol();
+  return (key: Key & { [slot]?: T }) => key[slot] ?? Object.defineProperty(key, slot, { value: compute(key) })[slot]!;
 }

@@ -1,6 +1,6 @@
 // Which headings stand open before an element. They are read from earlier siblings, and never from a locked region.
 
-import { forLatest } from '../base/memo.js';
+import { attached } from '../base/memo.js';
 import { attribute, type ElementNode, isUnread, type PageNode, type Snapshot } from '../snapshot/model.js';
 import type { Locks } from './labeler.js';
 import { pageSteps, phrase } from './lineage.js';
@@ -44,7 +44,7 @@ export function headingReader(
 }
 
 /** By element: the index of the first heading at or after it. */
-const nextHeadings = forLatest((snapshot: Snapshot): Int32Array => {
+const nextHeadings = attached((snapshot: Snapshot): Int32Array => {
   const { elements } = snapshot;
   const steps = pageSteps(snapshot);
   const next = new Int32Array(elements.length + 1).fill(elements.length);

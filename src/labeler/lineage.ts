@@ -1,7 +1,7 @@
 // What a blind labeler may see. A lineage is made of bounded strings and its parent lineage: no node of the page can
 // be reached from it.
 
-import { forLatest } from '../base/memo.js';
+import { attached } from '../base/memo.js';
 import { squash } from '../base/text.js';
 import { type ElementNode, isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
 import { foreignSite } from '../snapshot/site.js';
@@ -125,7 +125,7 @@ export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: Elem
 }
 
 /** Every element's step, read once for judge and auditor. Those inside a picture or a drop-down share its step. */
-export const pageSteps = forLatest((snapshot: Snapshot): readonly Step[] => {
+export const pageSteps = attached((snapshot: Snapshot): readonly Step[] => {
   const { elements } = snapshot;
   const stepOf = stepReader(snapshot);
   const steps = new Array<Step>(elements.length);

@@ -40,6 +40,8 @@ const V8_FLAGS = [
   '--max-inlined-bytecode-size-cumulative=200',
   // One large page can convince V8 that nodes live long, and every later page then takes a quarter more time.
   '--no-allocation-site-pretenuring',
+  // Little survives a page, and no core is free to help.
+  '--no-parallel-scavenge',
 ];
 // Past this, the fault is not the pages'.
 const MOST_CRASHES_IN_A_ROW = 10;
