@@ -1,12 +1,11 @@
 // The default labeler: no key, no network.
 
 import { memoized } from '../base/memo.js';
-import { packageFile } from '../base/package.js';
 import type { Labeler } from './labeler.js';
 import { TrainedAuditor } from './models/auditor.js';
 import { TrainedJudge } from './models/judge.js';
 import { StructureReader } from './models/structure.js';
-import { readWeights, type Weights } from './models/weights.js';
+import { readWeights, SHIPPED_WEIGHTS, type Weights } from './models/weights.js';
 
 export interface BuiltinLabeler extends Labeler {
   readonly judge: TrainedJudge;
@@ -24,8 +23,8 @@ export function labelerOf({ vocabulary, judge, auditor }: Weights, name: string)
 
 const load = memoized((file) => {
   const weights = readWeights(file);
-  return labelerOf(weights, `builtin-${weights.id}`);
+  return labelerOf(weights, weights.name);
 });
 
 /** `weights` is a file that `prismata train` wrote; the default is the one that ships. */
-export const builtinLabeler = (weights = packageFile('data/weights.bin')): BuiltinLabeler => load(weights);
+export const builtinLabeler = (weights = SHIPPED_WEIGHTS): BuiltinLabeler => load(weights);

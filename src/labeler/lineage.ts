@@ -2,7 +2,7 @@
 // be reached from it.
 
 import { attached } from '../base/memo.js';
-import { squash } from '../base/text.js';
+import { codeAt, squash } from '../base/text.js';
 import { type ElementNode, isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
 import { foreignSite } from '../snapshot/site.js';
 
@@ -94,13 +94,23 @@ const NO_PARTS: Parts = { tag: '', id: '', class: '', role: '', label: '', micro
 
 export const NAMELESS_SPAN: Step = { ...NO_PARTS, tag: 'span', headings: NO_HEADINGS, key: 'span\n' };
 
+const SLOT_BITS = 10;
+
+/** A rough hash from a few letters, since a `Map` is slow to hash a slice of the page. */
+function slotOf(text: string): number {
+  let hash = text.length;
+  for (let at = text.length - 1; at >= 0; at -= 1 + (at >> 3)) hash = Math.imul(hash ^ codeAt(text, at), 0x9e3779b1);
+  return hash >>> (32 - SLOT_BITS);
+}
+
 /** Returns the function that reads steps on one page. */
 export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: ElementNode) => Step {
   // Most elements are like the latest one of their class, and what differs is mostly a number in the id.
-  const latest = new Map<string, { given: Parts; step: Step }>();
+  const latest = new Array<{ given: Parts; step: Step } | undefined>(2 ** SLOT_BITS).fill(undefined);
   return (element) => {
     const given = partsOf(element, page);
-    const like = latest.get(given.class || given.tag);
+    const slot = slotOf(given.class || given.tag);
+    const like = latest[slot];
     const was = like?.given ?? NO_PARTS;
     const old = like?.step ?? NO_PARTS;
     const tag = given.tag.length > LONGEST_NAME ? given.tag.slice(0, LONGEST_NAME) : given.tag;
@@ -119,7 +129,7 @@ export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: Elem
         ? `${tag}\n${shown}\n${id}\n${role}\n${label}\n${microdata}\n${hooks}\n${frame}`
         : `${tag}\n${shown}`;
     const step = { tag, id, class: shown, role, label, microdata, hooks, frame, headings: NO_HEADINGS, key };
-    latest.set(given.class || given.tag, { given, step });
+    latest[slot] = { given, step };
     return step;
   };
 }

@@ -6,7 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Tinypool } from 'tinypool';
 import { messageOf } from '../base/errors.js';
 import { packageFile } from '../base/package.js';
-import { builtinLabeler } from '../labeler/builtin.js';
+import { readWeights } from '../labeler/models/weights.js';
 import type { Capture, Outcome } from './capture.js';
 import type { LinkDraw } from './inner-links.js';
 import type { PageRecord } from './page-record.js';
@@ -61,7 +61,7 @@ export class Recorder {
     this.run = study.beginRun(
       options.command,
       { ...options.settings, weights: options.weights },
-      builtinLabeler(options.weights).name,
+      readWeights(options.weights).name,
       options.versions,
     );
     this.writer = new SegmentWriter(study, this.run, options.longestWaitMs);

@@ -11,18 +11,19 @@ export default command(
   async (args) => {
     const signal = interruptSignal();
     const study = await crawlSeeds('run', args, signal);
-    const [{ labelStudy, Views }, { statistics, statisticsText }, { builtinLabeler }, { sayLabelRun }] =
-      await Promise.all([
-        import('../../store/index.js'),
-        import('../../analysis/index.js'),
-        import('../../labeler/builtin.js'),
-        import('../label-notice.js'),
-      ]);
+    const [{ Views }, { statistics }, { statisticsText }, { readWeights }, { sayLabelRun }] = await Promise.all([
+      import('../../store/views.js'),
+      import('../../analysis/statistics.js'),
+      import('../../analysis/statistics-text.js'),
+      import('../../labeler/models/weights.js'),
+      import('../label-notice.js'),
+    ]);
     const measure = () => Views.with(study, { mode: args.render ? 'rendered' : 'static' }, statistics);
     let stats = await measure();
     // The crawl has labelled its own pages. Only --weights may take the place of the study's labeler.
-    const isShown = stats.label_run === builtinLabeler(args.weights).name;
+    const isShown = stats.label_run === readWeights(args.weights).name;
     if (isShown || !stats.label_run ? stats.left_out.unlabelled : args.weights) {
+      const { labelStudy } = await import('../../store/label-study.js');
       const progress = new Progress();
       const onProgress = (done: number, total: number) => progress.update({ done, total });
       await labelStudy(study, { weights: args.weights, signal, onProgress });

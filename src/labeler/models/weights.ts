@@ -5,6 +5,7 @@ import { deserialize, serialize } from 'node:v8';
 import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import { digest } from '../../base/digest.js';
 import { messageOf, UserError } from '../../base/errors.js';
+import { packageFile } from '../../base/package.js';
 import { type Network, probability } from './network.js';
 import type { SparseRow } from './row.js';
 import type { Scores } from './scores.js';
@@ -38,18 +39,21 @@ export function originOf({ external, hosted }: Classifier, row: SparseRow): Thir
   return probability(external, row) > 0.5 ? 'external' : probability(hosted, row) > 0.5 ? 'hosted' : 'user';
 }
 
+export const SHIPPED_WEIGHTS = packageFile('data/weights.bin');
+
 /** Raise it with any change to features or rules: older weights then no longer fit, and label runs get a new name. */
 const FEATURES_VERSION = 3;
 
 // V8's format keeps typed arrays as they are, loads in milliseconds, and is backward compatible.
 export const encodeWeights = (weights: Weights): Uint8Array => serialize({ version: FEATURES_VERSION, ...weights });
 
-export function readWeights(file: string): Weights & { id: string } {
+/** `file` is one that `prismata train` wrote; the default is the one that ships. The name is that of its label runs. */
+export function readWeights(file = SHIPPED_WEIGHTS): Weights & { name: string } {
   try {
     const bytes = readFileSync(file);
     const { version, ...weights } = deserialize(bytes);
     if (version !== FEATURES_VERSION) throw new Error('they are for another version of Prismata');
-    return { ...weights, id: digest(bytes).slice(0, 8) };
+    return { ...weights, name: `builtin-${digest(bytes).slice(0, 8)}` };
   } catch (cause) {
     throw new UserError(`Cannot read the weights in ${file}: ${messageOf(cause)}. Make them with \`prismata train\`.`, {
       cause,
