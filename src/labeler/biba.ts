@@ -6,7 +6,7 @@ import type { ElementNode, Snapshot } from '../snapshot/model.js';
 import { fixedOrigin, frameVerdict } from './fixed-rules.js';
 import { headingReader } from './headings.js';
 import type { Judge, Lock, Locks, Verdict } from './labeler.js';
-import { afterHeadings, type Lineage, pageSteps, type Step } from './lineage.js';
+import { afterHeadings, type Lineage, NO_STEP, pageSteps, type Step } from './lineage.js';
 
 interface Question {
   readonly lineage: Lineage;
@@ -31,9 +31,6 @@ export class LineageCache {
     return question;
   }
 }
-
-// Nothing in these reaches a reader as a region of its own, so what is below them shares their label.
-const OPAQUE = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta', 'br', 'svg', 'select']);
 
 export async function bibaParse(snapshot: Snapshot, judge: Judge, cache = new LineageCache()): Promise<Locks> {
   const walk = new Walk(snapshot, judge, cache);
@@ -79,7 +76,7 @@ class Walk {
     const parent = element.parent?.index ?? index;
     const step = this.steps[index]!;
     const above = locks[parent];
-    if (OPAQUE.has(element.tag)) {
+    if (step === NO_STEP) {
       for (let at = index; at < element.end; at++) locks[at] = above;
       this.next = element.end;
       return undefined;

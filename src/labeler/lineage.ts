@@ -3,7 +3,7 @@
 
 import { attached } from '../base/memo.js';
 import { codeAt, squash } from '../base/text.js';
-import { type ElementNode, isFrame, isUnread, type Snapshot } from '../snapshot/model.js';
+import { type ElementNode, isFrame, type Snapshot } from '../snapshot/model.js';
 import { foreignSite } from '../snapshot/site.js';
 
 /** One element's tag and structural attributes. Absent ones are ''. Numbers read `0`, so records share a step. */
@@ -92,7 +92,8 @@ function partsOf(element: ElementNode, page: Pick<Snapshot, 'url' | 'site'>): Pa
 
 const NO_PARTS: Parts = { tag: '', id: '', class: '', role: '', label: '', microdata: '', hooks: '', frame: '' };
 
-export const NAMELESS_SPAN: Step = { ...NO_PARTS, tag: 'span', headings: NO_HEADINGS, key: 'span\n' };
+/** Stands for an element whose names say nothing. */
+export const NO_STEP: Step = { ...NO_PARTS, tag: 'span', headings: NO_HEADINGS, key: 'span\n' };
 
 const SLOT_BITS = 10;
 
@@ -134,15 +135,18 @@ export function stepReader(page: Pick<Snapshot, 'url' | 'site'>): (element: Elem
   };
 }
 
-/** Every element's step, read once for judge and auditor. Those inside a picture or a drop-down share its step. */
+// Nothing in these reaches a reader as a region of its own, so they share their parent's label.
+const OPAQUE = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta', 'br', 'svg', 'select']);
+
+/** Every element's step, read once for judge and auditor. An opaque element and all in it have `NO_STEP`. */
 export const pageSteps = attached((snapshot: Snapshot): readonly Step[] => {
   const { elements } = snapshot;
   const stepOf = stepReader(snapshot);
-  const steps = new Array<Step>(elements.length);
+  const steps = new Array<Step>(elements.length).fill(NO_STEP);
   for (let index = 0; index < elements.length; ) {
     const element = elements[index]!;
-    const step = stepOf(element);
-    for (const end = isUnread(element) ? element.end : index + 1; index < end; index++) steps[index] = step;
+    if (OPAQUE.has(element.tag)) index = element.end;
+    else steps[index++] = stepOf(element);
   }
   return steps;
 });

@@ -64,8 +64,9 @@ export class RunTokenizer extends Tokenizer {
     const { preprocessor } = this;
     preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
     pieces.forEach((piece, at) => {
-      if (this.state === TokenizerMode.DATA && !this.currentCharacterToken) {
-        // Nothing is half read, so the new piece need not be joined to the last.
+      if (this.state === TokenizerMode.DATA || this.state === TokenizerMode.SCRIPT_DATA) {
+        // No tag is half read, so the new piece need not be joined to the last.
+        this._emitCurrentCharacterToken(null);
         preprocessor.html = '';
         preprocessor.pos = -1;
         this.runStart = this.runEnd = 0;
@@ -103,10 +104,24 @@ export class RunTokenizer extends Tokenizer {
 
   protected override _stateScriptData(code: number): void {
     super._stateScriptData(code);
+    this.extendRun(RAW_TEXT);
+  }
+
+  protected override _stateRawtext(code: number): void {
+    super._stateRawtext(code);
+    this.extendRun(RAW_TEXT);
+  }
+
+  protected override _stateAttributeValueDoubleQuoted(code: number): void {
+    super._stateAttributeValueDoubleQuoted(code);
+    this.extendRun(DOUBLE_QUOTED.plain);
+  }
+
+  /** If the current character has just joined the pending run, the plain ones after it join too. */
+  private extendRun(plain: RegExp): void {
     const { preprocessor } = this;
-    // If this character has joined the pending run, the plain ones after it join too.
     if (this.runEnd !== preprocessor.pos + 1) return;
-    this.runEnd = endOfMatch(RAW_TEXT, preprocessor.html, this.runEnd);
+    this.runEnd = endOfMatch(plain, preprocessor.html, this.runEnd);
     preprocessor.pos = this.runEnd - 1;
   }
 

@@ -4,7 +4,7 @@ import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import { ANNOUNCING, CONCEPTS, type Concepts, conceptSet } from '../cues/concepts.js';
 import { type Announcement, TOPICS } from '../cues/phrases.js';
 import { PLATFORM_KINDS, platformKind } from '../cues/platforms.js';
-import { NAMELESS_SPAN, type Step } from '../lineage.js';
+import { NO_STEP, type Step } from '../lineage.js';
 import { NameFacts } from './name-facts.js';
 import type { Row } from './row.js';
 import { ONE } from './scores.js';
@@ -108,7 +108,7 @@ export class StructureReader {
     }
     // The names in a sample of code are a highlighter's, such as `comment`.
     const isCode = parent !== undefined && parent.tags & IN_CODE && step.tag === 'span';
-    return new Context(this.facts(isCode ? NAMELESS_SPAN : step), parent, site);
+    return new Context(this.facts(isCode ? NO_STEP : step), parent, site);
   }
 
   facts(step: Step): StepFacts {
