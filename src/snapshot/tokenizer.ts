@@ -64,8 +64,9 @@ export class RunTokenizer extends Tokenizer {
     const { preprocessor } = this;
     preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
     pieces.forEach((piece, at) => {
-      if (this.state === TokenizerMode.DATA || this.state === TokenizerMode.SCRIPT_DATA) {
-        // No tag is half read, so the new piece need not be joined to the last.
+      const isOutsideTags = this.state === TokenizerMode.DATA || this.state === TokenizerMode.SCRIPT_DATA;
+      if (isOutsideTags && preprocessor.pos === preprocessor.html.length - 1) {
+        // Nothing is half read, so the new piece need not be joined to the last.
         this._emitCurrentCharacterToken(null);
         preprocessor.html = '';
         preprocessor.pos = -1;
