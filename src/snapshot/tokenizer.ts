@@ -68,8 +68,7 @@ export class RunTokenizer extends Tokenizer {
       if (isOutsideTags && preprocessor.pos === preprocessor.html.length - 1) {
         // Nothing is half read, so the new piece need not be joined to the last.
         this._emitCurrentCharacterToken(null);
-        preprocessor.html = '';
-        preprocessor.pos = -1;
+        Object.assign(preprocessor, { html: '', pos: -1, lastGapPos: -2, gapStack: [] });
         this.runStart = this.runEnd = 0;
       }
       this.write(piece.includes('\r') ? piece.replace(/\r\n?/g, '\n') : piece, at === pieces.length - 1);
