@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { rendered } from '../support/render.js';
 import { answer, HTML, html, redirect, web } from '../support/web.js';
@@ -116,7 +117,7 @@ test('file: addresses are not read', async () => {
   expect(pages).toMatchObject([{ outcome: 'ok', text: 'Story' }, { outcome: 'refused_address' }]);
 });
 
-test('a WebSocket to an allowed host works, and its first message is caught', async () => {
+test.each([0, 500])('a WebSocket that connects in %i ms works, and its first message is caught', async (delayMs) => {
   const site = await web({
     '/': html(
       `<body><script>new WebSocket('ws://' + location.host).onmessage = ({ data }) => document.body.append(data)</script>`,
@@ -129,7 +130,9 @@ test('a WebSocket to an allowed host works, and its first message is caught', as
     );
     socket.on('error', () => undefined).write('\x81\x04Live', 'latin1');
   });
-  expect((await rendered([`${site.origin}/`])).page.text).toBe('Live');
+  const resolver = () => sleep(delayMs, ['127.0.0.1']);
+  const seed = site.origin.replace('127.0.0.1', 'live.test');
+  expect((await rendered([seed], { resolver, allowPrivate: true })).page.text).toBe('Live');
 });
 
 test('with a proxy, everything goes through it with its credentials, and no name is resolved', async () => {

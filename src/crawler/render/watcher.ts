@@ -52,6 +52,16 @@ export function installWatcher(key: string, horizonMs: number): void {
   after(window, 'setInterval', ([, delay], id) => track(id, delay, true));
   for (const name of ['clearTimeout', 'clearInterval']) after(window, name, ([id]) => timers.delete(id));
 
+  // The browser reports a socket only once it has connected.
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(target, args, newTarget) {
+      const socket = Reflect.construct(target, args, newTarget);
+      track(socket, horizonMs / 2, false);
+      for (const type of ['open', 'close']) socket.addEventListener(type, () => timers.delete(socket));
+      return socket;
+    },
+  });
+
   let heedsScrolling = false;
   after(IntersectionObserver.prototype, 'observe', () => (heedsScrolling = true));
   after(EventTarget.prototype, 'addEventListener', ([type]) => {
