@@ -50,7 +50,7 @@ const PAGE_WEIGHTS = {
   real: [1, 1],
   withoutCues: [0, 0.25],
   movedToPlatform: [0.15, 0.15],
-  written: [0.5, 1],
+  written: [0.5, 0.7],
   withoutThirdParties: [0, 0.35],
   knownPlatform: [0.7, 1.5],
   unknownPlatform: [0, 0.2],
@@ -71,13 +71,12 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
   let pages = 0;
   for await (const marked of source()) {
     const page = labelledPage(marked);
-    learner.addNames(page, foldOf(page.snapshot.site, seed));
-    learner.addWords(page, foldOf(page.snapshot.site, seed));
+    learner.add(page, foldOf(page.snapshot.site, seed));
     gatherSentences(page, sentences, random);
     sites.add(page.snapshot.site);
     pages++;
   }
-  for (const page of writtenPages()) learner.addNames(labelledPage(page), foldOf(page.snapshot.site, seed));
+  for (const page of writtenPages()) learner.add(labelledPage(page), foldOf(page.snapshot.site, seed));
   if (sites.size < 2 * FOLDS)
     throw new UserError(
       `Training needs exhaustive annotations of at least ${2 * FOLDS} sites; these cover ${sites.size}.`,

@@ -63,7 +63,12 @@ export class VocabularyLearner {
     [this.whole, this.part, this.words] = [new Votes(folds), new Votes(folds), new Votes(folds)];
   }
 
-  addNames(page: LabelledPage, fold: number): void {
+  add(page: LabelledPage, fold: number): void {
+    this.addNames(page, fold);
+    this.addWords(page, fold);
+  }
+
+  private addNames(page: LabelledPage, fold: number): void {
     const { snapshot, theirs, ours } = page;
     pageSteps(snapshot).forEach((step, index) => {
       const chars = theirs[index]! + ours[index]!;
@@ -84,7 +89,7 @@ export class VocabularyLearner {
     this.part.endPage(fold, asShares);
   }
 
-  addWords({ snapshot, truth }: LabelledPage, fold: number): void {
+  private addWords({ snapshot, truth }: LabelledPage, fold: number): void {
     snapshot.texts.forEach(({ text }, position) => {
       const origin = truth.texts[position];
       if (origin !== 'user' && origin !== 'developer') return;
