@@ -133,6 +133,7 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
   const steps = pageSteps(snapshot);
   const groupOf = groupReader(snapshot, structure);
   const signCounts = SIGNS.map(() => 0);
+  if (!texts.length) return { pieces: [], holders: [], signCounts };
   function counted(signs: number): number {
     for (let rest = signs; rest; rest &= rest - 1) signCounts[31 - Math.clz32(rest & -rest)]!++;
     return signs;
@@ -145,7 +146,7 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
   const pieces: Piece[] = [];
   // By element: its piece, or that of the nearest ancestor that has one.
   const nearest = new Array<Piece | undefined>(elements.length).fill(undefined);
-  for (const element of texts.length ? elements : []) {
+  for (const element of elements) {
     const { index } = element;
     const parent = element.parent ? nearest[element.parent.index] : undefined;
     const signs = counted(signsOfElement(element, site));
