@@ -7,7 +7,7 @@ import { UserError } from '../base/errors.js';
 import { count } from '../base/format.js';
 import { groupBy, sum } from '../base/group.js';
 import { pairAnnotations } from '../store/annotated-pages.js';
-import { storedLabels } from '../store/stored-labels.js';
+import { ifFitting, storedLabels } from '../store/stored-labels.js';
 import { readPage } from '../store/stored-page.js';
 import type { Views } from '../store/views.js';
 import { annotatedNodes, meanCounts } from './corrected-counts.js';
@@ -98,8 +98,8 @@ async function usablePages(views: Views, annotations: readonly Annotation[], fra
   const uncounted: Annotation[] = [];
 
   const pages = paired.flatMap(({ page, annotations }) => {
-    const stored = frame.has(page.page_id) ? labels.get(page.page_id) : undefined;
     const snapshot = readPage(page);
+    const stored = frame.has(page.page_id) ? ifFitting(snapshot, labels.get(page.page_id)) : undefined;
     // Pages that were chosen by hand cannot stand for others.
     const drawn = annotations.find(hasWeight);
     if (drawn?.sample && !stored && frame.has(page.page_id)) uncounted.push(drawn);

@@ -7,6 +7,8 @@ import type { Views } from './views.js';
 export interface StoredLabels {
   /** The auditor's and the judge's origins, in the order of `Snapshot.texts`. */
   texts: { auditor: Origin[]; judge: Origin[] };
+  /** The element that holds each of those texts. */
+  holders: number[];
   /** The elements that the auditor distrusts. */
   nodes: { element: number; origin: Origin }[];
   /** The outermost elements that the judge locked. */
@@ -21,7 +23,8 @@ const LABELS = `
     GROUP BY page_id
   ),
   texts AS (
-    SELECT labelling_id, {auditor: list(origin ORDER BY position), judge: list(blind_origin ORDER BY position)} AS texts
+    SELECT labelling_id, {auditor: list(origin ORDER BY position), judge: list(blind_origin ORDER BY position)} AS texts,
+      list(element ORDER BY position) AS holders
     FROM raw_texts SEMI JOIN chosen USING (labelling_id) GROUP BY labelling_id
   ),
   nodes AS (
@@ -31,7 +34,8 @@ const LABELS = `
   locks AS (
     SELECT labelling_id, list(element) AS locks FROM raw_locks SEMI JOIN chosen USING (labelling_id) GROUP BY labelling_id
   )
-  SELECT page_id, coalesce(texts.texts, {auditor: [], judge: []}) AS texts, coalesce(nodes.nodes, []) AS nodes, coalesce(locks.locks, []) AS locks
+  SELECT page_id, coalesce(texts.texts, {auditor: [], judge: []}) AS texts, coalesce(texts.holders, []) AS holders,
+    coalesce(nodes.nodes, []) AS nodes, coalesce(locks.locks, []) AS locks
   FROM chosen LEFT JOIN texts USING (labelling_id) LEFT JOIN nodes USING (labelling_id) LEFT JOIN locks USING (labelling_id)`;
 
 /** By page id. Pages that the run has not wholly labelled are absent. */
@@ -45,6 +49,13 @@ export async function storedLabels(
     pages: pageIds.join(' '),
   });
   return new Map(rows.map(({ page_id, ...labels }) => [page_id, labels]));
+}
+
+/** A page's labels, unless another version of the parser numbered it otherwise: they would fall on the wrong elements. */
+export function ifFitting({ texts }: Snapshot, labels: StoredLabels | undefined): StoredLabels | undefined {
+  const fits =
+    labels?.holders.length === texts.length && texts.every(({ parent }, at) => parent.index === labels.holders[at]);
+  return fits ? labels : undefined;
 }
 
 /** In the order of `Snapshot.elements`. */

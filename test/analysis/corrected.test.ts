@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { LABELERS, simulate, TRUE_SHARES } from '../../bench/coverage.mjs';
 import { drawSample, sampleFrame } from '../../src/analysis/sample.js';
-import { Views } from '../../src/store/index.js';
-import { annotationFile, scriptedStudy } from '../support/annotated.js';
+import { labelStudyWith, Views } from '../../src/store/index.js';
+import { annotationFile, scriptedLabeler, scriptedStudy } from '../support/annotated.js';
 import { prismata } from '../support/study.js';
 
 const linked = 'Text <a href="/"><img></a>';
@@ -39,6 +39,21 @@ test('annotating every page gives the true counts', async () => {
   const result = JSON.parse((await stats(PAGES.map(([url]) => ({ url, ...marked })))).stdout);
   expect(result).toMatchObject({ paths: 12, residual: { count: 2 }, corrected: { ...TRUTH, weighted: false } });
   expect(result.corrected.readings.node.paths).toBe(19 + 2 * 15);
+});
+
+test('labels of a page that was parsed otherwise are left out, not laid on other elements', async () => {
+  const other = await scriptedStudy(Object.fromEntries(PAGES));
+  const shifted = ({ audit }) => ({
+    audit(page) {
+      if (page.url === PAGES[0][0]) page.texts.at(-1).parent = page.root;
+      return audit(page);
+    },
+  });
+  const labeler = scriptedLabeler('another parser');
+  await labelStudyWith(other, { ...labeler, auditor: shifted(labeler.auditor) });
+  const annotations = annotationFile(PAGES.map(([url]) => ({ url, ...marked })));
+  const { stdout } = await prismata(['stats', '--study', other.dir, '--annotations', annotations, '--format', 'json']);
+  expect(JSON.parse(stdout).corrected.left_out).toEqual({ page_not_counted: 1 });
 });
 
 test('an unfinished sample is weighted by the pages that were finished', async () => {

@@ -185,9 +185,20 @@ test.each(
   expect(announcementOf(heading)).toMatchObject({ otherLetters: 0, invites: false });
 });
 
-test.each(['Comment ça marche', 'Preview', 'Курс печати', 'Address'])('%s announces nothing', (heading) => {
-  expect(announcementOf(heading)).toBeNull();
-});
+test.each(['Anzeige', '- Anzeige -', 'Google-Anzeigen', 'Werbung', 'Advertisement - Continue Reading Below'])(
+  '%s labels an ad',
+  (label) => {
+    expect(announcementOf(label)).toMatchObject({ topic: 'ads', invites: false });
+    expect(announcementOf(label).otherLetters).toBeLessThan(7);
+  },
+);
+
+test.each(['Comment ça marche', 'Preview', 'Курс печати', 'Address', 'Profil anzeigen', 'Bewerbung', 'Commentary'])(
+  '%s announces nothing',
+  (heading) => {
+    expect(announcementOf(heading)).toBeNull();
+  },
+);
 
 test('any names give a label for every element, and the same one whatever was labelled before', () =>
   fc.assert(

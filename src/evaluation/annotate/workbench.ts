@@ -8,7 +8,7 @@ import { quoted } from '../../base/text.js';
 import { createDefense, type DefenseOptions } from '../../defense/defense.js';
 import type { Snapshot } from '../../snapshot/model.js';
 import { type AnnotatedPage, pairAnnotations } from '../../store/annotated-pages.js';
-import { storedLabels } from '../../store/stored-labels.js';
+import { ifFitting, storedLabels } from '../../store/stored-labels.js';
 import { readPage, type StoredPage } from '../../store/stored-page.js';
 import type { Views } from '../../store/views.js';
 import { saveAnswer, savedAnswers } from './answer-file.js';
@@ -63,7 +63,8 @@ export class Workbench {
   async page(pageId: string, annotator: string): Promise<ShownPage> {
     const snapshot = this.snapshot(pageId);
     const { disputed = [] } = this.items.get(pageId)!;
-    const stored = this.options.mode === 'review' && (await storedLabels(this.views, [pageId])).get(pageId);
+    const stored =
+      this.options.mode === 'review' && ifFitting(snapshot, (await storedLabels(this.views, [pageId])).get(pageId));
     const opinions = stored
       ? labelerOpinions(snapshot, stored)
       : disputed.map((other) => ({ name: other.labelled_by, regions: annotatedRegions(snapshot, other) }));

@@ -11,7 +11,7 @@ import { quoted } from '../../base/text.js';
 import { createDefense, type DefenseOptions } from '../../defense/defense.js';
 import type { Snapshot } from '../../snapshot/model.js';
 import { type AnnotatedPage, pairAnnotations } from '../../store/annotated-pages.js';
-import { type StoredLabels, storedLabels } from '../../store/stored-labels.js';
+import { ifFitting, type StoredLabels, storedLabels } from '../../store/stored-labels.js';
 import { readPage } from '../../store/stored-page.js';
 import type { Views } from '../../store/views.js';
 import { agreements, type Comparison } from './agreement.js';
@@ -41,9 +41,8 @@ export async function validate(
     const snapshot = readPage(page);
     const verdicts: PageVerdicts = new Map();
     for (const [run, labels] of runs) {
-      const texts = labels.get(page.page_id)?.texts;
-      // Positions mean nothing if another version of the parser found other text nodes.
-      if (texts?.auditor.length === snapshot.texts.length) verdicts.set(run, texts);
+      const texts = ifFitting(snapshot, labels.get(page.page_id))?.texts;
+      if (texts) verdicts.set(run, texts);
     }
     checks.push(checkLabels({ page, annotations }, snapshot, verdicts, views.labelRun));
     for (const annotation of annotations.filter(({ controls }) => controls?.length)) {
