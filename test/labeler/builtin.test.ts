@@ -7,7 +7,7 @@ import { announcementOf } from '../../src/labeler/cues/phrases.js';
 import { platformKind } from '../../src/labeler/cues/platforms.js';
 import { blindOrigin, builtinLabeler, describeLineage, labelPage } from '../../src/labeler/index.js';
 import { pageSteps } from '../../src/labeler/lineage.js';
-import { inLabelledAds } from '../../src/labeler/models/labelled-ads.js';
+import { inLabelledAds } from '../../src/labeler/models/ads.js';
 import { readPieces } from '../../src/labeler/models/pieces.js';
 import { StructureReader } from '../../src/labeler/models/structure.js';
 import { readWeights } from '../../src/labeler/models/weights.js';
@@ -28,6 +28,15 @@ async function labelled(markup) {
   };
   return { theirs: of(THEIRS), ours: of(OURS), page, origins };
 }
+
+test.each([
+  ['ad-area', 'user'],
+  ['adsbygoogle', 'external'],
+])('a long thread inside `%s` is by %s', async (name, origin) => {
+  const post = `<li class="posting"><a href="/user/7">Otter</a> <time>2 days ago</time><p>${THEIRS}</p></li>`;
+  const { theirs } = await labelled(`<div class="${name}"><ul class="forum-thread">${post.repeat(20)}</ul></div>`);
+  expect(theirs.auditor).toBe(origin);
+});
 
 describe('each lock names its cue', () => {
   test.each([

@@ -5,15 +5,15 @@ import type { Snapshot } from '../../snapshot/model.js';
 import { conceptSet } from '../cues/concepts.js';
 import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
+import { inLabelledAds, isOnlyFramedByAds } from './ads.js';
 import { ContentFeatures } from './content.js';
-import { inLabelledAds } from './labelled-ads.js';
 import { PageScorer } from './page-scorer.js';
 import { type Piece, readPieces } from './pieces.js';
 import { Row } from './row.js';
 import { SIGN } from './signs.js';
 import { TAG_GROUPS } from './step-facts.js';
 import type { StructureReader } from './structure.js';
-import { type Classifier, originOf } from './weights.js';
+import { type Classifier, originIfNoAd, originOf } from './weights.js';
 
 const INLINE = new Set('a abbr b bdi cite code em font i kbd mark q s small span strike strong sub sup u'.split(' '));
 const NO_SLOT = new Set('html head body script style link meta noscript template svg input button i'.split(' '));
@@ -53,8 +53,10 @@ export class TrainedAuditor implements Auditor {
       const risk = (risks[element.index] = Math.max(floor, this.scorer.risk(features, piece)));
       if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
       if (risk < 0.5) continue;
-      found[element.index] =
-        group.context.knownOrigin ?? originOf(this.classifier, features.addAll(this.row.clear(), piece));
+      const row = () => features.addAll(this.row.clear(), piece);
+      found[element.index] = isOnlyFramedByAds(piece, page.pieces[0]!)
+        ? (group.context.product ?? originIfNoAd(this.classifier, row()))
+        : (group.context.knownOrigin ?? originOf(this.classifier, row()));
     }
     markEchoes(page.holders, found, risks);
     for (const { element } of inLabelledAds(page.holders)) {

@@ -35,9 +35,11 @@ export interface Weights {
   readonly auditor: Classifier;
 }
 
-export function originOf({ external, hosted }: Classifier, row: SparseRow): ThirdPartyOrigin {
-  return probability(external, row) > 0.5 ? 'external' : probability(hosted, row) > 0.5 ? 'hosted' : 'user';
-}
+export const originIfNoAd = ({ hosted }: Classifier, row: SparseRow): ThirdPartyOrigin =>
+  probability(hosted, row) > 0.5 ? 'hosted' : 'user';
+
+export const originOf = (classifier: Classifier, row: SparseRow): ThirdPartyOrigin =>
+  probability(classifier.external, row) > 0.5 ? 'external' : originIfNoAd(classifier, row);
 
 export const SHIPPED_WEIGHTS = packageFile('data/weights.bin');
 
