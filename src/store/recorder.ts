@@ -39,7 +39,7 @@ const V8_FLAGS = [
   // Each thread compiles the parser and the labeler anew. Smaller code saves more of that than it costs in running.
   '--max-inlined-bytecode-size-cumulative=200',
   '--no-turbo-loop-peeling',
-  // One large page can convince V8 that nodes live long, and every later page then takes a quarter more time.
+  // Nodes die with their page. Where V8 guesses that they live long, pages take up to a quarter more time.
   '--no-allocation-site-pretenuring',
   // Little survives a page, and no core is free to help.
   '--no-parallel-scavenge',

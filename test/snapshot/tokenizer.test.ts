@@ -12,10 +12,7 @@ const stock = (node) =>
 function expectStockTree(html) {
   const expected = JSON.stringify(stockChildren(parse(html)));
   for (const pieces of [[html], html.split(/(?=<|é)/)])
-    expect(
-      JSON.stringify(parseDocument(pieces.length ? pieces : ['']).children.map(ours)),
-      JSON.stringify(pieces),
-    ).toBe(expected);
+    expect(JSON.stringify(parseDocument(pieces).children.map(ours)), JSON.stringify(pieces)).toBe(expected);
 }
 
 const TAGS =

@@ -16,7 +16,7 @@ import type { StructureReader } from './structure.js';
 import { type Classifier, originIfNoAd, originOf } from './weights.js';
 
 const INLINE = new Set('a abbr b bdi cite code em font i kbd mark q s small span strike strong sub sup u'.split(' '));
-const NO_SLOT = new Set('html head body script style link meta noscript template svg input button i'.split(' '));
+const NO_SLOT = new Set(['html', 'body', 'input', 'button', 'i']);
 // A known product's name settles the matter, except in a form, which may be the operator's.
 const IN_FORM = 1 << TAG_GROUPS.indexOf('form fieldset');
 const SHORTEST_ECHO = 12;
