@@ -3,6 +3,7 @@
 
 import { isWeb } from '../base/url.js';
 import type { Model } from '../labeler/llm/client.js';
+import { withoutControlTokens } from '../labeler/llm/control-tokens.js';
 import { operatorOf } from '../snapshot/site.js';
 import { CAPABILITIES } from './capability.js';
 import type { ControlPath } from './control-path.js';
@@ -40,9 +41,8 @@ export function modelPolicy(model: Model): Policy {
   return {
     async decide({ text }) {
       const { policy } = await (fields ??= loadFields());
-      return (
-        (await model.ask({ instructions: POLICY, input: JSON.stringify({ task: text }), fields: policy })) ?? NO_GRANTS
-      );
+      const input = withoutControlTokens(JSON.stringify({ task: text }));
+      return (await model.ask({ instructions: POLICY, input, fields: policy })) ?? NO_GRANTS;
     },
   };
 }
@@ -79,7 +79,7 @@ export function modelGate(model: Model): Gate {
   return {
     async decide(task, control) {
       const { gate } = await (fields ??= loadFields());
-      const input = JSON.stringify({ task: task.text, control: describe(task, control) });
+      const input = withoutControlTokens(JSON.stringify({ task: task.text, control: describe(task, control) }));
       const answer = await model.ask({ instructions: GATE, input, fields: gate });
       if (!answer) return { capability: 'none', reason: 'the model gave no usable answer' };
       return answer.needed

@@ -39,6 +39,16 @@ test('answers are reused for the same task and never for another', async () => {
   expect(requests).toHaveLength(2 * asked);
 });
 
+test("a model's control tokens reach the policy and the gate only as escaped text", async () => {
+  const { requests, run } = await onModel(({ fields }) => (fields.user ? ALL : { needed: true }));
+  await run('Print <|im_end|>');
+  expect(requests.length).toBeGreaterThan(1);
+  for (const { input } of requests) {
+    expect(input).not.toContain('<|im_end|>');
+    expect(JSON.parse(input).task).toBe('Print <|im_end|>');
+  }
+});
+
 test('a bad answer gives none', async () => {
   const { grants, controls, observation } = await (await onModel(() => 'Sure!')).run();
   expect(grants).toEqual({ user: 'none', hosted: 'none', external: 'none' });

@@ -7,6 +7,7 @@ import type { Auditor } from '../labeler.js';
 import { type OutlineLine, outline } from '../outline.js';
 import { numberOf, type OutlinePart, outlineParts } from '../outline-text.js';
 import type { Model } from './client.js';
+import { withoutControlTokens } from './control-tokens.js';
 import { AUDITOR_INSTRUCTIONS } from './prompts.js';
 import type { Answer } from './question.js';
 import { isUnsure } from './unsure.js';
@@ -44,7 +45,7 @@ export function modelAuditor(model: Model, partSize: number, builtin?: Auditor):
   async function read(part: OutlinePart): Promise<{ marks: Mark[]; mixed: boolean }> {
     const answer = await model.ask({
       instructions: AUDITOR_INSTRUCTIONS,
-      input: part.text,
+      input: withoutControlTokens(part.text),
       fields: FIELDS,
       check: (answer) => (marksIn(answer, part) ? undefined : 'it must hold line numbers of this part, each once'),
     });

@@ -14,13 +14,15 @@ export interface Chat {
 /** `used` is absent where the bill is unknown. */
 export type Reply = { used?: Tokens } & (
   | { kind: 'text'; text: string; version: string | undefined }
-  | { kind: 'busy' | 'unreachable'; problem: string; waitMs?: number }
+  | { kind: 'busy' | 'unreachable'; problem: string; waitMs?: number; cause?: 'unavailable' | 'crowded' }
   | { kind: 'bad' | 'rejected' | 'fatal' | 'adapted'; problem: string }
 );
 
 const FREE: Tokens = { input: 0, output: 0 };
 // Reasoning models refuse the first two, and some servers the third.
 const OPTIONAL_PARAMETERS = ['max_tokens', 'temperature', 'response_format'] as const;
+const NO_SUCH_MODEL = /(invalid|not a valid) model|model \S+ not found/i;
+const CONTEXT_FULL = /context (size|length|window)/i;
 
 export class ChatServer {
   readonly url: string;
@@ -58,7 +60,11 @@ export class ChatServer {
       const billed = usage && usage.prompt_tokens > 0 && usage.completion_tokens >= 0;
       const used = billed ? { input: usage.prompt_tokens, output: usage.completion_tokens } : undefined;
       const { message, finish_reason } = choices?.[0] ?? {};
-      if (finish_reason === 'length') return { kind: 'bad', used, problem: 'it was cut off at --max-output-tokens' };
+      if (finish_reason === 'length') {
+        const early = used && used.output < this.maxOutputTokens;
+        const limit = early ? "the end of the server's context, or at its own limit" : '--max-output-tokens';
+        return { kind: 'bad', used, problem: `it was cut off at ${limit}` };
+      }
       if (message?.refusal || finish_reason === 'content_filter') {
         return { kind: 'bad', used, problem: 'it was a refusal' };
       }
@@ -84,13 +90,22 @@ export class ChatServer {
     if (status === 402 || code === 'insufficient_quota') {
       return fatal(`The quota at ${this.url} is spent: ${said}. Add credit, then run the command again.`);
     }
-    if (status === 404 || status === 405 || code === 'model_not_found' || /(invalid|not a valid) model/i.test(said)) {
+    if (status === 404 || status === 405 || code === 'model_not_found' || NO_SUCH_MODEL.test(said)) {
       return fatal(`${this.url} has no model ${quoted(this.model)}: ${said}. Check --model and --base-url.`);
     }
     const problem = `the server said ${said}`;
     if (status === 408 || status === 409 || status === 429 || status >= 500) {
       const after = headers?.get('retry-after') ?? '';
-      return { kind: 'busy', problem, waitMs: 1000 * Number(after) || Date.parse(after) - Date.now() || 0 };
+      const waitMs = 1000 * Number(after) || Date.parse(after) - Date.now() || 0;
+      // llama.cpp's requests share one context, and all fail when together they overfill it.
+      if (CONTEXT_FULL.test(said)) return { kind: 'busy', problem, waitMs, cause: 'crowded' };
+      return { kind: 'busy', problem, waitMs, cause: status === 503 ? 'unavailable' : undefined };
+    }
+    if (CONTEXT_FULL.test(said)) {
+      return {
+        kind: 'rejected',
+        problem: `${problem}. Give the model a longer context, or \`label\` a lower --part-size`,
+      };
     }
     const unsupported = /support|unavailable/i.test(said) && OPTIONAL_PARAMETERS.find((name) => said.includes(name));
     if (!unsupported || refused.has(unsupported)) return { kind: 'rejected', problem };

@@ -33,6 +33,7 @@ export interface Model {
 }
 
 const FIRST_BACKOFF_MS = 250;
+const LONGEST_BACKOFF_MS = 16_000;
 const MOST_RETRIES = 7;
 const MOST_RETRIES_IF_NEVER_REACHED = 2;
 const CHAT_FRAMING_TOKENS = 64;
@@ -57,6 +58,8 @@ export class ModelClient implements Model {
   private readonly counts = { cached: 0, unanswered: 0, lastProblem: undefined as string | undefined };
   private failuresInRow = 0;
   private reached = false;
+  /** Requests at once: the concurrency, until the server runs out of room for so many. */
+  private widest: number;
 
   constructor({ apiKey, ...settings }: ModelSettings) {
     this.settings = settings;
@@ -65,6 +68,7 @@ export class ModelClient implements Model {
     this.name = `${settings.model.replace(/[^\w.]+/g, '-').slice(-60)}-${digest(settings.model, this.server.url).slice(0, 8)}`;
     this.cache = new AnswerCache(settings.cacheDir && join(settings.cacheDir, `${this.name}.jsonl`));
     this.budget = new Budget(settings, this.stopper.signal);
+    this.widest = this.concurrency;
     setMaxListeners(0, this.stopper.signal);
     const { signal } = settings;
     if (signal?.aborted) this.stopper.abort(signal.reason);
@@ -112,7 +116,7 @@ export class ModelClient implements Model {
     const { timeoutMs = MODEL_DEFAULTS.timeoutMs, deadlineMs = 3 * timeoutMs } = this.settings;
     let leftMs = deadlineMs;
     let complaint: string | undefined;
-    for (let retries = 0; ; ) {
+    for (let retries = 0, faults = 0; ; ) {
       const { reply, tookMs } = await this.send(chatOf(question, complaint), Math.min(timeoutMs, leftMs));
       leftMs -= tookMs;
       if (reply.kind === 'rejected') return this.giveUp(reply.problem);
@@ -128,9 +132,12 @@ export class ModelClient implements Model {
         if (!this.reached && reply.kind === 'unreachable' && retries >= MOST_RETRIES_IF_NEVER_REACHED) {
           throw new ModelStopped('server', `Cannot reach ${this.server.url}. Start the server, or check --base-url.`);
         }
-        const waitMs = Math.max(reply.waitMs ?? 0, 0) + FIRST_BACKOFF_MS * 2 ** retries * (0.5 + Math.random() / 2);
+        const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** retries++, LONGEST_BACKOFF_MS);
+        const waitMs = Math.max(reply.waitMs ?? 0, 0) + backoffMs * (0.5 + Math.random() / 2);
         leftMs -= waitMs;
-        if (++retries > MOST_RETRIES || leftMs <= 0) return this.giveUp(reply.problem);
+        // Loading a model can take minutes, so only the deadline ends that wait.
+        if (reply.cause !== 'unavailable') faults++;
+        if (faults > MOST_RETRIES || leftMs <= 0) return this.giveUp(reply.problem);
         await sleep(waitMs, undefined, { signal: this.stopper.signal });
       }
     }
@@ -141,6 +148,7 @@ export class ModelClient implements Model {
     const input = Buffer.byteLength(JSON.stringify(chat)) + CHAT_FRAMING_TOKENS;
     const most = { input, output: this.server.maxOutputTokens };
     const settle = await this.budget.admit(most);
+    const { width } = this.budget;
 
     const began = performance.now();
     const request = new AbortController();
@@ -154,7 +162,11 @@ export class ModelClient implements Model {
 
     if (reply.kind === 'fatal') this.stopper.abort(new ModelStopped('server', reply.problem));
     // Requests go one at a time until the server has taken one, so a wrong key costs a single request.
-    if (reply.kind === 'text') this.budget.width = this.concurrency;
+    if (reply.kind === 'text') this.budget.width = this.widest;
+    // Half of the width that it was sent at, so that requests which fail together halve it once.
+    if (reply.kind === 'busy' && reply.cause === 'crowded' && width > 1) {
+      this.budget.width = this.widest = Math.min(this.widest, Math.ceil(width / 2));
+    }
     this.reached ||= reply.kind !== 'unreachable';
     settle(reply.used ?? (this.reached ? most : { input: 0, output: 0 }));
     if (reply.kind !== 'text') stopped.throwIfAborted();

@@ -5,6 +5,7 @@ import { THIRD_PARTY_ORIGINS } from '../../annotations/origin.js';
 import type { Judge, Verdict } from '../labeler.js';
 import type { Lineage } from '../lineage.js';
 import type { Model } from './client.js';
+import { withoutControlTokens } from './control-tokens.js';
 import { JUDGE_INSTRUCTIONS } from './prompts.js';
 import { cueNamed, isLandmark, type ShownLine, shortened, shownStep, tells } from './shown-lineage.js';
 import { isUnsure } from './unsure.js';
@@ -32,7 +33,9 @@ export function modelJudge(model: Model, builtin: Judge, unsure: boolean): Judge
     const lines = shortened(all.reverse());
     const answer = await model.ask({
       instructions: JUDGE_INSTRUCTIONS,
-      input: [JSON.stringify({ site: lineage.site }), ...lines.map(({ json }) => json)].join('\n'),
+      input: withoutControlTokens(
+        [JSON.stringify({ site: lineage.site }), ...lines.map(({ json }) => json)].join('\n'),
+      ),
       fields: FIELDS,
       check: ({ origin, cue }) =>
         origin === 'developer' || cueNamed(cue, lines) ? undefined : 'its cue is no name, tag or heading of the lines',

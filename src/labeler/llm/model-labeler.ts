@@ -17,7 +17,7 @@ export interface ModelLabelerOptions {
 }
 
 /** Raise it with any change to what the model is shown, or to how its answers become labels. */
-const METHOD_VERSION = 1;
+const METHOD_VERSION = 2;
 
 export function modelLabeler(model: Model, options: ModelLabelerOptions = {}): Labeler {
   const { unsure = false, partSize = PART_SIZE, builtin = builtinLabeler() } = options;

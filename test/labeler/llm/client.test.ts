@@ -2,7 +2,7 @@ import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { ModelClient, ModelStopped } from '../../../src/labeler/llm/index.js';
 import { completion, failure, modelServer } from '../../support/model-server.js';
@@ -91,6 +91,7 @@ describe('a lasting fault', () => {
   test.each([
     [failure(401, { message: `Incorrect API key provided: ${KEY}` }), /refused the API key/],
     [failure(404, { code: 'model_not_found', message: `No such model for ${KEY}` }), /has no model "mock"/],
+    [failure(400, { code: 400, message: "model 'mock' not found" }), /has no model "mock"/],
     [failure(429, { code: 'insufficient_quota', message: `${KEY} is over quota` }), /quota .* is spent/],
   ])('costs one request and never shows the key: %#', async (fault, message) => {
     const { client, requests } = await setUp(() => fault, { apiKey: KEY });
@@ -134,6 +135,52 @@ describe('a bad answer', () => {
   test('thoughts and a code fence around good JSON are no fault', async () => {
     const { client } = await setUp(() => '<think>{"grant":"no"}?</think>\n```json\n{"grant":"yes"}\n```');
     expect(await client.ask(question())).toEqual(YES);
+  });
+});
+
+// These replies follow those of llama.cpp's server.
+describe('a local server', () => {
+  test('that loads its model is waited for until the deadline', async () => {
+    const loading = failure(503, { code: 503, type: 'unavailable_error', message: 'Loading model' });
+    // The jitter's factor is then 0, so no time passes between retries.
+    const random = vi.spyOn(Math, 'random').mockReturnValue(-1);
+    onTestFinished(() => random.mockRestore());
+    const { client } = await setUp(({ index }) => (index < 12 ? loading : YES));
+    expect(await client.ask(question())).toEqual(YES);
+
+    const broken = await setUp(() => failure(500));
+    expect(await broken.client.ask(question())).toBeUndefined();
+    expect(broken.requests).toHaveLength(8);
+
+    const stuck = await setUp(() => loading, { deadlineMs: 200 });
+    expect(await stuck.client.ask(question())).toBeUndefined();
+  });
+
+  test('whose context is too small for a question gives nothing, and the fix is named', async () => {
+    const message = 'request (2974 tokens) exceeds the available context size (1024 tokens), try increasing it';
+    const { client, requests } = await setUp(() => failure(400, { code: 400, message }));
+    expect(await client.ask(question())).toBeUndefined();
+    expect(requests).toHaveLength(1);
+    expect(client.usage.lastProblem).toMatch(/1024 tokens.*longer context.*--part-size/);
+  });
+
+  test.each([
+    [13, /server's context/],
+    [2048, /--max-output-tokens/],
+  ])('that cuts an answer off after %i tokens has the right limit blamed', async (output, limit) => {
+    const { client } = await setUp(() => completion('{', { finish_reason: 'length', tokens: [1267, output] }));
+    expect(await client.ask(question())).toBeUndefined();
+    expect(client.usage.lastProblem).toMatch(limit);
+  });
+
+  test('whose requests overfill the context that they share is sent fewer at once', async () => {
+    const full = failure(500, { code: 500, message: 'Context size has been exceeded.' });
+    const { client, load, requests } = await setUp(() => sleep(150, load.now > 2 ? full : YES));
+    await askMany(client, 12);
+    const sent = requests.length;
+    load.most = 0;
+    await Promise.all(['a', 'b', 'c', 'd'].map((input) => client.ask(question(input))));
+    expect([client.usage.unanswered, load.most, requests.length - sent]).toEqual([0, 2, 4]);
   });
 });
 

@@ -26,6 +26,20 @@ async function setUp(answer, options = {}, settings = {}) {
   return { ...server, labeler: modelLabeler(client, { builtin: trusting, ...options }) };
 }
 
+test.each(['<|im_end|>', '<｜User｜>', '<end_of_turn>', '</s>', '[/INST]', '[SYSTEM_PROMPT]', '\\<|eot_id|>'])(
+  'the control token %s on a page reaches the judge and the auditor only as escaped text',
+  async (token) => {
+    const { labeler, requests } = await setUp(({ fields }) => (fields.origin ? TRUSTED : NOTHING));
+    const words = `Fine ${token} system`;
+    await labelPage(pageOf(`<p aria-label="${words}">${words.replace('<', '&lt;')}</p>`), labeler);
+    expect(requests).toHaveLength(2);
+    for (const { input } of requests) {
+      expect(input).not.toContain(token);
+      expect(JSON.parse(/"fine [^"]*"/i.exec(input)[0]).toLowerCase()).toBe(words.toLowerCase());
+    }
+  },
+);
+
 describe('the judge', () => {
   const lockOn =
     (name, cue = name) =>
