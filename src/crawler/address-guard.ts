@@ -15,6 +15,9 @@ const resolveName: Resolver = (hostname) =>
     return (await dns.lookup(hostname, { all: true })).map(({ address }) => address);
   });
 
+/** Node drops an address for the next after 250 ms, which a distant host or a busy thread exceeds. */
+const EACH_ADDRESS_MS = 2500;
+
 const refusal = (what: string) =>
   new LoadError('refused_address', `${what} is a private address. Name it in a seed, or pass --allow-private.`);
 
@@ -45,8 +48,7 @@ export class AddressGuard {
     return addresses;
   }
 
-  /** `resolve`, as the `lookup` option of a socket. */
-  readonly lookup: LookupFunction = (hostname, { all }, done) => {
+  private readonly lookup: LookupFunction = (hostname, { all }, done) => {
     this.resolve(hostname).then(
       (addresses) => {
         const found = addresses.map((address) => ({ address, family: address.includes(':') ? 6 : 4 }));
@@ -55,4 +57,7 @@ export class AddressGuard {
       (error) => done(error, []),
     );
   };
+
+  /** For a socket that is to connect to what `resolve` gives. */
+  readonly socketOptions = { lookup: this.lookup, autoSelectFamilyAttemptTimeout: EACH_ADDRESS_MS };
 }

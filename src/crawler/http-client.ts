@@ -40,7 +40,7 @@ export class HttpClient {
       this.proxy = { url, pool: new Pool(url.origin, options) };
       this.agent = new ProxyAgent({ ...options, uri: settings.proxy });
     } else {
-      this.agent = new Agent({ ...options, autoSelectFamily: true, connect: { lookup: guard.lookup } });
+      this.agent = new Agent({ ...options, autoSelectFamily: true, connect: guard.socketOptions });
     }
   }
 

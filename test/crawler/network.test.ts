@@ -73,3 +73,16 @@ test('a proxy that is not there stops the crawl and uses up no seed', async () =
   await expect(crawled(hosts(2), { proxy: proxy.origin, study })).rejects.toThrow('The proxy is unreachable');
   expect(await rowsOf(study, 'FROM pages')).toEqual([]);
 });
+
+test('a busy thread does not cost a host its first address', async () => {
+  const site = await web();
+  const stall = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 400);
+  // Nothing listens on the second address.
+  const resolver = () =>
+    new Promise((resolve) => {
+      setImmediate(resolve, ['127.0.0.1', '127.0.0.2']);
+      setImmediate(stall);
+    });
+  const { rows } = await crawled([`http://two.test:${site.port}/`], { resolver, allowPrivate: true });
+  expect(rows).toMatchObject([{ outcome: 'ok' }]);
+});

@@ -75,7 +75,7 @@ export class Relay {
     const onward = this.proxy
       ? this.askProxy(this.proxy, { ...options, path: url.href })
       : // With no pool, since a pooled socket may have been opened under another guard.
-        http.request(url, { ...options, lookup: this.guard.lookup, agent: false });
+        http.request(url, { ...options, ...this.guard.socketOptions, agent: false });
     onward.on('error', fail).on('response', (answer) => {
       try {
         pipeline(answer, response.writeHead(answer.statusCode!, answer.rawHeaders), ignore);
@@ -99,7 +99,7 @@ export class Relay {
       ? this.askProxy(this.proxy, { method: 'CONNECT', path: authority, headers: { host: authority } })
           .on('connect', ({ statusCode }, far) => (statusCode === 200 ? join(far) : fail(far.destroy())))
           .end()
-      : connect({ host: urlToHttpOptions(url).hostname!, port, lookup: this.guard.lookup }, () =>
+      : connect({ host: urlToHttpOptions(url).hostname!, port, ...this.guard.socketOptions }, () =>
           join(onward as Duplex),
         );
     onward.on('error', fail);
