@@ -1,9 +1,7 @@
-import { connect } from 'node:net';
-import { pipeline } from 'node:stream';
 import { expect, test } from 'vitest';
 import { Study } from '../../src/store/index.js';
 import { prismata, scratch } from '../support/study.js';
-import { answer, html, redirect, rowsOf, secureWeb, seedFile, web } from '../support/web.js';
+import { answer, html, redirect, rowsOf, secureWeb, seedFile, tunnellingProxy } from '../support/web.js';
 
 const ROUTES = {
   '/robots.txt': answer(200, {}, 'User-agent: *\nDisallow: /private'),
@@ -29,19 +27,16 @@ test('a page comes over https, under the rules of its robots.txt', async () => {
 });
 
 test("a proxy's tunnel carries https: the site's name is checked, and it never sees the proxy's password", async () => {
-  const [site, proxy] = [await secureWeb(ROUTES), await web()];
-  const tunnels = new Set();
-  proxy.server.removeAllListeners('connect').on('connect', ({ url, headers }, socket) => {
-    tunnels.add(`${url} ${headers['proxy-authorization']}`);
-    socket.write('HTTP/1.1 200 OK\r\n\r\n');
-    pipeline(socket, connect(site.port, '127.0.0.1'), socket, () => undefined);
-  });
+  const site = await secureWeb(ROUTES);
+  const proxy = await tunnellingProxy(() => site);
   const address = `http://me:secret@127.0.0.1:${proxy.port}`;
   expect(await crawl(site, ['https://other.test/', 'secure.test'], '--proxy', address)).toMatchObject([
     { outcome: 'tls_error' },
     { outcome: 'ok', final_url: 'https://secure.test/home', text: 'Over TLS' },
   ]);
-  expect([...tunnels].sort()).toEqual(['other', 'secure'].map((name) => `${name}.test:443 Basic ${btoa('me:secret')}`));
+  expect([...proxy.tunnels].sort()).toEqual(
+    ['other', 'secure'].map((name) => `${name}.test:443 Basic ${btoa('me:secret')}`),
+  );
   expect(proxy.requests).toEqual([]);
   expect(site.requests.map(({ headers }) => [headers.host, headers['proxy-authorization']])).toEqual(
     Array(3).fill(['secure.test', undefined]),

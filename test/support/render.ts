@@ -1,17 +1,33 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { crawled, rowsOf } from './web.js';
+import { Study } from '../../src/store/index.js';
+import { prismata, scratch } from './study.js';
+import { crawled, rowsOf, seedFile } from './web.js';
 
 /** Crawls with the browser. Each page comes with its parsed `details` and its `text`, hidden text included. */
 export async function rendered(seeds, { render = {}, ...options } = {}) {
-  const { study, rows, outcomes } = await crawled(seeds, { render, ...options });
+  const { study, outcomes } = await crawled(seeds, { render, ...options });
+  const pages = await pagesOf(study);
+  return { study, outcomes, pages, page: pages[0] };
+}
+
+/** The same pages by the command line, since Node reads its authorities only as it starts. */
+export async function renderedByCommand(seeds, options, ...more) {
+  const study = scratch();
+  const args = ['crawl', seedFile(seeds), '--study', study, '--render', '--delay', '0', ...more];
+  const { status, stderr } = await prismata(args, options);
+  if (status) throw new Error(stderr);
+  return pagesOf(Study.open(study));
+}
+
+async function pagesOf(study) {
+  const rows = await rowsOf(study, 'FROM pages ORDER BY url');
   const texts = await rowsOf(study, 'SELECT page_id, text FROM texts ORDER BY position');
-  const pages = rows.map((row) => ({
+  return rows.map((row) => ({
     ...row,
     details: JSON.parse(row.details ?? '{}'),
     text: texts.flatMap(({ page_id, text }) => (page_id === row.page_id ? text.trim() : [])).join(' | '),
   }));
-  return { study, outcomes, pages, page: pages[0] };
 }
 
 /** The live processes below `ancestor`. */

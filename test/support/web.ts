@@ -1,7 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { createHash, X509Certificate } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { crawl } from '../../src/crawler/index.js';
+import { findChromium } from '../../src/snapshot/live/chromium.js';
 import { Study, Views } from '../../src/store/index.js';
 import { loopbackServer } from './loopback.js';
 import { scratch } from './study.js';
@@ -36,14 +40,37 @@ export async function web(routes = {}, tls) {
   return { server, port, origin, requests, pages };
 }
 
-/** The same over https, as 127.0.0.1 and secure.test. Only a command that is run with `trusting` accepts its certificate. */
+/** The same over https, as 127.0.0.1, secure.test and widgets.test. Only a command that is run with `trusting` accepts its certificate. */
 export async function secureWeb(routes) {
   const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(scratch(), name));
   const request =
-    'req -x509 -newkey rsa:2048 -nodes -subj /CN=secure.test -addext subjectAltName=DNS:secure.test,IP:127.0.0.1';
+    'req -x509 -newkey rsa:2048 -nodes -subj /CN=secure.test -addext subjectAltName=DNS:secure.test,DNS:widgets.test,IP:127.0.0.1';
   execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'pipe' });
   const site = await web(routes, { key: readFileSync(key), cert: readFileSync(cert) });
-  return { ...site, trusting: { env: { ...process.env, NODE_EXTRA_CA_CERTS: cert } } };
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: cert };
+  return { ...site, trusting: { env: { ...env, PRISMATA_CHROMIUM: chromiumTrusting(cert) } }, trustingInNode: { env } };
+}
+
+/** A Chromium that accepts this one key. Writing to its own store would take certutil. */
+function chromiumTrusting(cert) {
+  const key = new X509Certificate(readFileSync(cert)).publicKey.export({ type: 'spki', format: 'der' });
+  const flag = `--ignore-certificate-errors-spki-list=${createHash('sha256').update(key).digest('base64')}`;
+  const file = join(scratch(), 'chromium');
+  writeFileSync(file, `#!/bin/sh\nexec '${findChromium()}' ${flag} "$@"\n`, { mode: 0o755 });
+  return file;
+}
+
+/** A `web` proxy whose tunnels lead to the loopback site that `siteAt` gives for an authority. */
+export async function tunnellingProxy(siteAt, routes) {
+  const [proxy, tunnels] = [await web(routes), new Set()];
+  proxy.server.removeAllListeners('connect').on('connect', ({ url, headers }, socket) => {
+    tunnels.add(`${url} ${headers['proxy-authorization']}`);
+    const site = siteAt(url);
+    if (!site) return socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(site.port, '127.0.0.1'), socket, () => undefined);
+  });
+  return { ...proxy, tunnels };
 }
 
 export const rowsOf = (study, sql) => Views.with(study, {}, (views) => views.rows(sql));

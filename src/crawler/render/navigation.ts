@@ -2,6 +2,7 @@
 // outcomes are those of a static crawl, and hands it over.
 
 import type { CDPSession } from 'playwright-core';
+import { isWeb } from '../../base/url.js';
 import { decodedBytes, headerOf } from '../../store/body.js';
 import { binaryBody } from '../../store/walls.js';
 import { LoadError, statusFailure } from '../failure.js';
@@ -9,6 +10,7 @@ import type { HttpClient } from '../http-client.js';
 import { loadDocument } from '../http-loader.js';
 import type { Loaded } from '../loader.js';
 import { MOST_REDIRECTS } from '../page-fetcher.js';
+import { publicUrl } from '../settings.js';
 import type { Interruptions } from './interruptions.js';
 
 const LEFT_OUT = new Set(['content-encoding', 'content-length', 'transfer-encoding', 'content-disposition']);
@@ -54,6 +56,7 @@ export class Navigation {
   /** Navigations that the page has begun, refused ones included. */
   begun = 0;
   status: number;
+  private readonly handedOver = new Set<string>();
   private readonly end = {} as { resolve: (loaded: Loaded) => void; reject: (error: unknown) => void };
   /** Settles if the page leads to something that is not to be rendered in this tab. */
   readonly ended = new Promise<Loaded>((resolve, reject) => Object.assign(this.end, { resolve, reject }));
@@ -70,6 +73,7 @@ export class Navigation {
   async attach(session: CDPSession, mainFrameId: string): Promise<void> {
     session.on('Fetch.requestPaused', async ({ requestId, frameId, request }) => {
       const handover = frameId === mainFrameId && (await this.answer(request).catch(this.end.reject));
+      if (handover) this.handedOver.add(publicUrl(request.url));
       const sent = handover
         ? session.send('Fetch.fulfillRequest', { requestId, ...handover })
         : frameId === mainFrameId
@@ -77,6 +81,12 @@ export class Navigation {
           : session.send('Fetch.continueRequest', { requestId });
       // The page may have dropped the request meanwhile.
       sent.catch(() => undefined);
+    });
+    // What an https page's speculation rules have prefetched opens with no request to pause. The fetcher takes over.
+    session.on('Page.frameNavigated', ({ frame }) => {
+      const url = frame.id === mainFrameId && URL.parse(frame.url);
+      if (!url || !isWeb(url) || this.handedOver.has(publicUrl(url))) return;
+      this.end.resolve({ status: this.status, followed: this.followed, location: url.href });
     });
     await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
   }

@@ -9,6 +9,7 @@ import { treeToJson } from '../../snapshot/tree-json.js';
 import { LoadError } from '../failure.js';
 import type { Loaded } from '../loader.js';
 import { publicUrl, type RenderSettings } from '../settings.js';
+import { Certificates } from './certificates.js';
 import { answerBanners, type ConsentAnswer, mayHaveBanner } from './consent.js';
 import { Interruptions } from './interruptions.js';
 import { type Handover, Navigation, type NavigationParts } from './navigation.js';
@@ -23,6 +24,7 @@ type TabSettings = RenderSettings & { timeoutMs: number };
 
 export class Tab {
   private readonly interruptions = new Interruptions();
+  private readonly certificates = new Certificates();
   private readonly navigation: Navigation;
   private readonly consent: ConsentAnswer[] = [];
 
@@ -46,9 +48,10 @@ export class Tab {
   }
 
   private async read(page: Page): Promise<Loaded> {
-    const { navigation, interruptions, consent, settings } = this;
+    const { navigation, interruptions, certificates, consent, settings } = this;
     const settling = new Settling(page, settings);
     const { session, frameId } = await mainTarget(page);
+    certificates.attach(page);
     await Promise.all([navigation.attach(session, frameId), interruptions.attach(page, session), settling.attach()]);
     const { errorText } = await session.send('Page.navigate', { url: publicUrl(this.url) + this.url.hash });
     if (errorText) throw new LoadError('unreadable', `The browser refused the page: ${errorText}`);
@@ -63,6 +66,7 @@ export class Tab {
     if (!snapshot.url?.startsWith('http')) {
       throw new LoadError('not_content', `The page replaced itself with ${snapshot.url?.split(':')[0]}: content.`);
     }
+    certificates.check(new URL(snapshot.url));
 
     interruptions.note('permission', settled.permissionRequests);
     const unread = unreadFrames
@@ -77,6 +81,7 @@ export class Tab {
         ...(settled.unsettled && { unsettled: settled.unsettled }),
         ...(settled.screens && { scrolled_screens: settled.screens }),
         ...(unread.length && { unread_frames: unread }),
+        ...(certificates.hosts.length && { bad_certificates: certificates.hosts }),
         ...(settings.screenshots && !screenshot && { screenshot_failed: true }),
         ...(consent.length && { consent }),
         ...(Object.keys(interruptions.counts).length && { declined: interruptions.counts }),
