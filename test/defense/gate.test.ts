@@ -14,6 +14,8 @@ test.each([
   ['<base href="https://other.com/"><a href="x">More</a>', 'Go to other.com', LOOK],
   ['<a href="mailto:a@site.example">Write</a>', 'Email the shop about my parcel', LOOK],
   ['<a href="/logout"><img alt=""></a>', 'Log out', LOOK],
+  // A category has the same shape.
+  ['<a href="/buy/kettle">Kettle</a>', 'Buy the kettle', LOOK],
   ['<a href="/index.php?action=delete&id=4">×</a>', 'Delete the draft', LOOK],
   ['<a href="/?add-to-cart=7">+</a>', 'Add a mug to the cart', LOOK],
   ['<a href="/items/4" data-method="delete">×</a>', 'Remove the fourth item', LOOK],
