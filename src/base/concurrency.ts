@@ -1,3 +1,5 @@
+import { ignore } from './errors.js';
+
 /** Runs `work` on each item, at most `limit` at once, and pulls no item early. Stops at the first error and throws it. */
 export async function forEachConcurrently<T>(
   items: Iterable<T> | AsyncIterable<T>,
@@ -19,4 +21,14 @@ export async function forEachConcurrently<T>(
     await Promise.all(running);
   }
   if (errors.length) throw errors[0];
+}
+
+/** Makes a function that starts each piece of work once all that it was given before has ended, well or not. */
+export function oneAtATime(): <T>(work: () => Promise<T>) => Promise<T> {
+  let latest: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = latest.then(work);
+    latest = result.catch(ignore);
+    return result;
+  };
 }

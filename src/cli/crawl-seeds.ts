@@ -32,7 +32,7 @@ export async function crawlSeeds(
   command: string,
   args: FetchArguments & { seeds?: string; queue?: string },
   signal: AbortSignal,
-): Promise<Study> {
+): Promise<{ study: Study; labelRun?: string }> {
   const [{ DEFAULT_SEEDS, readSeeds }, { crawl }, { Study }] = await Promise.all([
     import('../seeds/read.js'),
     import('../crawler/crawl.js'),
@@ -52,12 +52,12 @@ export async function crawlSeeds(
     onProgress: progress.update,
   };
   const { queue } = args;
-  const crawling: Promise<{ total: number; unmerged?: string[] }> =
+  const crawling: Promise<{ total: number; labelRun?: string; unmerged?: string[] }> =
     queue === undefined
       ? crawl(study, seeds, options)
       : (await import('../crawler/queue/coordinator.js')).crawlOnQueue(study, seeds, { ...options, queue });
-  const { total, unmerged = [] } = await crawling.finally(() => progress.finish());
+  const { total, labelRun, unmerged = [] } = await crawling.finally(() => progress.finish());
   for (const place of unmerged) say(`Pages lie in ${printable(place)}. Bring them in with \`prismata merge\`.`);
   if (total < seeds.length) say(`${count(seeds.length - total)} of ${count(seeds.length)} seeds were already done.`);
-  return study;
+  return { study, labelRun };
 }

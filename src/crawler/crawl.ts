@@ -16,6 +16,11 @@ export interface CrawlProgress {
   outcomes: Partial<Record<Outcome, number>>;
 }
 
+export interface CrawlResult extends CrawlProgress {
+  /** The label run that its pages went into. */
+  labelRun: string;
+}
+
 export interface CrawlOptions extends VisitorOptions {
   onProgress?: (progress: CrawlProgress) => void;
 }
@@ -27,7 +32,7 @@ export function groupByHost(seeds: Iterable<Seed>): Seed[][] {
 }
 
 /** Fetches, labels and stores the seeds that the study does not hold yet. If stopped, it commits what it has and throws. */
-export async function crawl(study: Study, seeds: readonly Seed[], options: CrawlOptions = {}): Promise<CrawlProgress> {
+export async function crawl(study: Study, seeds: readonly Seed[], options: CrawlOptions = {}): Promise<CrawlResult> {
   const failed = new AbortController();
   const signal = AbortSignal.any(options.signal ? [failed.signal, options.signal] : [failed.signal]);
   const progress: CrawlProgress = { done: 0, total: 0, outcomes: {} };
@@ -39,6 +44,7 @@ export async function crawl(study: Study, seeds: readonly Seed[], options: Crawl
       options.onPage?.(page);
     },
   });
+  const result = () => ({ ...progress, labelRun: visitor.recorder.run.label_run });
   async function visitInTurn(ofOneHost: Seed[]): Promise<void> {
     for (const seed of ofOneHost) {
       await visitor.visit(seed);
@@ -50,7 +56,7 @@ export async function crawl(study: Study, seeds: readonly Seed[], options: Crawl
     for (const seed of seeds) visitor.expect(seed);
     const pending = seeds.filter((seed) => visitor.history.isPending(seed));
     progress.total = pending.length;
-    if (!pending.length) return progress;
+    if (!pending.length) return result();
     visitor.recorder.threads(pending.length);
     await forEachHost(groupByHost(pending), visitor.settings.concurrency, signal, (ofOneHost) =>
       visitInTurn(ofOneHost).catch((error) => failed.abort(error)),
@@ -59,5 +65,5 @@ export async function crawl(study: Study, seeds: readonly Seed[], options: Crawl
     await visitor.close();
   }
   signal.throwIfAborted();
-  return progress;
+  return result();
 }

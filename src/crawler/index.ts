@@ -1,5 +1,5 @@
 export { AddressGuard, type Resolver } from './address-guard.js';
-export { type CrawlOptions, type CrawlProgress, crawl } from './crawl.js';
+export { type CrawlOptions, type CrawlProgress, type CrawlResult, crawl } from './crawl.js';
 export { LoadError } from './failure.js';
 export type { HostGate } from './host-gate.js';
 export { type CommonCrawlOptions, importCommonCrawl } from './import/common-crawl.js';

@@ -11,6 +11,8 @@ export interface Phrase {
   readonly isStem: boolean;
   readonly opensClause: boolean;
   readonly endsClause: boolean;
+  /** It also counts as the later part of a compound. */
+  endsCompound?: true;
   /** What it means in any language, and in each that has it. */
   readonly concepts: string[];
   readonly byLanguage: Record<string, string[]>;
@@ -27,8 +29,7 @@ export interface Language {
 interface Lexicon {
   /** By `keyAt`, the longest first. */
   phrasesAt(key: number): readonly Phrase[] | undefined;
-  /** The concepts of words that also count as the later part of a compound. */
-  readonly compounds: ReadonlyMap<string, readonly string[]>;
+  /** Matches a compound, and captures the head of the phrase that ends it. */
   readonly compound: RegExp;
   readonly languages: readonly Language[];
 }
@@ -70,6 +71,7 @@ interface Entry {
 }
 
 const partsOf = ({ text }: Entry) => text.replace(/[$*^]/g, '').split(' … ').map(fold) as [head: string, tail?: string];
+const endsCompound = ({ text }: Entry) => text[0] === '*';
 
 function keyOf(entry: Entry): number {
   // Most entries begin as they are folded.
@@ -84,6 +86,7 @@ function phrasesOf(entries: readonly Entry[]): Phrase[] {
     const [opensClause, isStem, endsClause] = [text[0] === '^', text.endsWith('*'), text.endsWith('$')];
     const key = `${head}|${tail}|${opensClause}|${isStem}|${endsClause}`;
     const phrase = all.get(key) ?? { head, tail, isStem, opensClause, endsClause, concepts: [], byLanguage: {} };
+    if (endsCompound(entry)) phrase.endsCompound = true;
     if (!phrase.concepts.includes(concept)) phrase.concepts.push(concept);
     (phrase.byLanguage[language] ??= []).push(concept);
     all.set(key, phrase);
@@ -114,15 +117,9 @@ function load(): Lexicon {
     if (!made.has(key) && entriesAt.has(key)) made.set(key, phrasesOf(entriesAt.get(key)!));
     return made.get(key);
   }
-  const compounds = new Map<string, string[]>();
-  for (const entry of entries.filter(({ text }) => text[0] === '*')) {
-    const [{ head, isStem }] = phrasesOf([entry]) as [Phrase];
-    const isSame = (other: Phrase) =>
-      other.head === head && other.isStem === isStem && !other.tail && !other.opensClause && !other.endsClause;
-    compounds.set(head, phrasesAt(keyOf(entry))!.find(isSame)!.concepts);
-  }
-  const compound = new RegExp(`[a-z]{3,30}?(${[...compounds.keys()].join('|')})(?:e|en|s)?(?= |$)`, 'y');
-  return { phrasesAt, compounds, compound, languages };
+  const heads = new Set(entries.filter(endsCompound).map((entry) => partsOf(entry)[0]));
+  const compound = new RegExp(`[a-z]{3,30}?(${[...heads].join('|')})(?:e|en|s)?(?= |$)`, 'y');
+  return { phrasesAt, compound, languages };
 }
 
 let loaded: Lexicon | undefined;

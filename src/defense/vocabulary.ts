@@ -84,10 +84,12 @@ function imperativeAt(text: string, at: number, language?: Language): Match | un
 }
 
 function compoundAt(text: string, at: number): Match | undefined {
-  const { compound, compounds } = lexicon();
+  const { compound, phrasesAt } = lexicon();
   compound.lastIndex = at;
   const head = compound.exec(text)?.[1];
-  return head ? [compounds.get(head)!, compound.lastIndex] : undefined;
+  if (!head) return undefined;
+  const { concepts } = phrasesAt(keyAt(head, 0))!.find((phrase) => phrase.endsCompound && phrase.head === head)!;
+  return [concepts, compound.lastIndex];
 }
 
 /**

@@ -1,20 +1,14 @@
 // The tasks of a worker thread.
 
-import { ignore } from '../base/errors.js';
+import { oneAtATime } from '../base/concurrency.js';
 import { builtinLabeler } from '../labeler/builtin.js';
 import type { Capture } from './capture.js';
 import { drawLinks, type LinkDraw } from './inner-links.js';
 import { encodeLabels, type PageRecord, recordCapture } from './page-record.js';
 import { readPage, type StoredPage } from './stored-page.js';
 
-let latest: Promise<unknown> = Promise.resolve();
-
 /** A thread holds several tasks. If they took turns at each `await`, their pages would push each other out of the cache. */
-function afterEarlierTasks(work: () => Promise<PageRecord>): Promise<PageRecord> {
-  const result = latest.then(work);
-  latest = result.catch(ignore);
-  return result;
-}
+const afterEarlierTasks = oneAtATime();
 
 export const capture = (task: { capture: Capture; weights?: string; draw?: LinkDraw }): Promise<PageRecord> =>
   afterEarlierTasks(() => recordCapture(task.capture, builtinLabeler(task.weights), task.draw));

@@ -8,7 +8,7 @@ export default command(
   'Fetch, store and label a list of sites',
   (yargs) => crawlArguments(yargs).options(queueOption),
   async (args) => {
-    const study = await crawlSeeds('crawl', args, interruptSignal());
+    const { study } = await crawlSeeds('crawl', args, interruptSignal());
     await (await import('../label-notice.js')).sayLabelRun(study);
   },
 );

@@ -10,18 +10,17 @@ export default command(
   (yargs) => crawlArguments(yargs).options(formatOption),
   async (args) => {
     const signal = interruptSignal();
-    const study = await crawlSeeds('run', args, signal);
-    const [{ Views }, { statistics }, { statisticsText }, { readWeights }, { sayLabelRun }] = await Promise.all([
+    const { study, labelRun } = await crawlSeeds('run', args, signal);
+    const [{ Views }, { statistics }, { statisticsText }, { sayLabelRun }] = await Promise.all([
       import('../../store/views.js'),
       import('../../analysis/statistics.js'),
       import('../../analysis/statistics-text.js'),
-      import('../../labeler/models/weights.js'),
       import('../label-notice.js'),
     ]);
     const measure = () => Views.with(study, { mode: args.render ? 'rendered' : 'static' }, statistics);
     let stats = await measure();
     // The crawl has labelled its own pages. Only --weights may take the place of the study's labeler.
-    const isShown = stats.label_run === readWeights(args.weights).name;
+    const isShown = stats.label_run === labelRun;
     if (isShown || !stats.label_run ? stats.left_out.unlabelled : args.weights) {
       const { labelStudy } = await import('../../store/label-study.js');
       const progress = new Progress();

@@ -1,5 +1,6 @@
 // Runs the guard's calls one at a time, each within a deadline, and turns every failure into a logged refusal.
 
+import { oneAtATime } from '../../base/concurrency.js';
 import { DeadlineError, within } from '../../base/deadline.js';
 import { PageLimitError } from '../../snapshot/model.js';
 import type { Send } from './hand.js';
@@ -20,7 +21,7 @@ export interface Decision {
 export type Entry = Omit<Decision, 'time' | 'allowed'>;
 
 export class Turns {
-  private last: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
 
   constructor(
     private readonly timeoutMs: number,
@@ -29,7 +30,7 @@ export class Turns {
 
   /** `work` may add to `entry`. It sends all input through `send`, so that none goes out after the deadline. */
   take<T>(entry: Entry, work: (send: Send) => Promise<T>, finish?: (refusal?: Refusal) => void): Promise<T> {
-    const turn = this.last.then(async () => {
+    return this.inTurn(async () => {
       let sent = false;
       let over = false;
       const send: Send = (input) => {
@@ -48,8 +49,6 @@ export class Turns {
         this.log({ ...entry, allowed: !refusal, ...(refusal && { refusal: refusal.reason, reason: refusal.message }) });
       }
     });
-    this.last = turn.catch(() => undefined);
-    return turn;
   }
 }
 

@@ -3,6 +3,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { oneAtATime } from '../../base/concurrency.js';
 import { UserError } from '../../base/errors.js';
 import { VERSION } from '../../base/package.js';
 import { findChromium } from '../../snapshot/live/chromium.js';
@@ -48,8 +49,7 @@ export async function serveMcp(options: BrowserOptions): Promise<void> {
   const server = new McpServer({ name: 'prismata', version: VERSION }, { instructions });
 
   // An action and the snapshot in its reply belong together, so calls run in turn.
-  let last: Promise<unknown> = Promise.resolve();
-  const inTurn = (work: () => Promise<CallToolResult>) => (last = last.then(work, work)) as Promise<CallToolResult>;
+  const inTurn = oneAtATime();
   for (const tool of TOOLS) {
     const config = {
       description: tool.description,
