@@ -2,7 +2,7 @@
 
 import { type Annotation, sourceKind } from '../annotations/format.js';
 import { locateMarks } from '../annotations/locate.js';
-import { deciding, pageWeights } from '../annotations/weights.js';
+import { deciding, hasWeight, pageWeights, sampleFault } from '../annotations/weights.js';
 import { UserError } from '../base/errors.js';
 import { count } from '../base/format.js';
 import { groupBy, sum } from '../base/group.js';
@@ -91,19 +91,18 @@ async function usablePages(views: Views, annotations: readonly Annotation[], fra
     views,
     paired.map(({ page }) => page.page_id),
   );
-  const hasWeight = ({ weight, sample }: Annotation) => Boolean(weight || sample);
   const weighted = annotations.some(hasWeight);
   const reasons = unmatched.map(() => 'not_in_study');
   // Drawn pages that the label run lacks. They keep their part of a stratum's weight.
   const uncounted: Annotation[] = [];
 
-  const pages = paired.flatMap(({ page, annotations }) => {
+  const pages = paired.flatMap(({ page, annotations, opinions }) => {
     const snapshot = readPage(page);
     const stored = frame.has(page.page_id) ? ifFitting(snapshot, labels.get(page.page_id)) : undefined;
     // Pages that were chosen by hand cannot stand for others.
     const drawn = annotations.find(hasWeight);
     if (drawn?.sample && !stored && frame.has(page.page_id)) uncounted.push(drawn);
-    const whole = annotations.flatMap((annotation) => {
+    const whole = opinions.flatMap((annotation) => {
       const marks = locateMarks(snapshot, annotation);
       if (!stored) reasons.push('page_not_counted');
       else if (!marks.exhaustive) reasons.push(annotation.exhaustive ? 'mark_not_found' : 'partial');
@@ -124,21 +123,17 @@ async function usablePages(views: Views, annotations: readonly Annotation[], fra
 /** A page that had no chance of being drawn has nothing to stand for it. */
 function checkSample(annotations: readonly Annotation[], studyPages: number): void {
   const draws = annotations.flatMap(({ sample }) => sample ?? []);
-  if (!draws.length) return;
   const stale = draws.find(({ study_pages }) => study_pages !== studyPages);
   if (stale) {
     throw new UserError(
       `The sample was drawn from ${count(stale.study_pages)} pages and the study now has ${count(studyPages)}, so its weights no longer hold. Draw a new one: \`prismata annotate --out NEW_FILE\`.`,
     );
   }
-  const strata = new Map(
-    draws.map((draw) => [`${draw.label_run} ${draw.stratum} ${draw.stratum_pages}`, draw.stratum_pages]),
-  );
-  const covered = sum([...strata.values()]);
-  if (covered > studyPages || draws.length < annotations.length) {
+  const fault = sampleFault(annotations);
+  if (fault === 'mixed') {
     throw new UserError('The annotations mix samples that were drawn in different ways. Give the file of one sample.');
   }
-  if (covered < studyPages) {
+  if (fault === 'incomplete') {
     throw new UserError(
       'A stratum of the sample has no finished page. Finish at least the first four pages in `prismata annotate`.',
     );

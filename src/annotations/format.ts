@@ -42,6 +42,10 @@ export interface Annotation {
   neutral: string[];
   /** It settles a disagreement: scores use it in place of the page's other annotations. */
   settles?: boolean;
+  /** With `settles`: it is an annotator's own work, picked from the others' as Label Studio's ground truth is. */
+  chosen?: boolean;
+  /** It is about one element, so it adds to its annotator's other lines wherever it stands. */
+  adds?: boolean;
   /** How many of the study's pages this one stands for. */
   weight?: number;
   sample?: Draw;

@@ -36,6 +36,7 @@ export function fromLabelStudio(value: unknown, place: string): Annotation[] {
       `${place}: the Label Studio task does not name its page. Put "url" or "page_id" in its "data".`,
     );
   }
+  const isOfElement = Boolean(data.selector);
   return annotations
     .filter(({ was_cancelled }) => !was_cancelled)
     .map(({ completed_by: by, ground_truth, result }) => {
@@ -45,10 +46,11 @@ export function fromLabelStudio(value: unknown, place: string): Annotation[] {
         page_id: data.page_id,
         task: data.task,
         labelled_by: typeof name === 'number' ? `label-studio-${name}` : name,
-        settles: ground_truth || undefined,
         ...readResults(result, data, place),
       };
-      return checkAnnotation(fields, place);
+      // One element's answer cannot settle its page.
+      const role = isOfElement ? { adds: true } : ground_truth && { settles: true, chosen: true };
+      return { ...checkAnnotation(fields, place), ...role };
     });
 }
 
@@ -73,5 +75,5 @@ function readResults(results: z.infer<typeof result>[], data: Record<string, unk
       throw new UserError(`${place}: a result has type ${quoted(type)}. Label with HyperTextLabels or Choices.`);
     }
   }
-  return found;
+  return found.controls.length && !found.marks.length ? { controls: found.controls } : found;
 }

@@ -65,10 +65,32 @@ export function locateMarks(
   for (const { index, end } of annotation.neutral.flatMap((zone) => select(zone))) elements.fill(undefined, index, end);
   // Document order lets an inner mark override the one around it.
   regions.sort((a, b) => a.element.index - b.element.index);
-  for (const { element, origin } of regions) elements.fill(origin, element.index, element.end);
-  const texts = snapshot.texts.map(({ parent }) => elements[parent.index]);
-  for (const { origin, positions } of passages) {
-    for (const at of positions) texts[at] = elements[snapshot.texts[at]!.parent.index] = origin;
+  const regionAt = new Array<ElementNode | undefined>(elements.length);
+  for (const { element, origin } of regions) {
+    elements.fill(origin, element.index, element.end);
+    regionAt.fill(element, element.index, element.end);
   }
-  return { texts, elements, passages, missing, exhaustive };
+  const texts = snapshot.texts.map(({ parent }) => elements[parent.index]);
+  // The longest first, for the same reason.
+  for (const { origin, positions } of passages.toSorted((a, b) => b.positions.length - a.positions.length)) {
+    for (const at of positions) {
+      const { index } = snapshot.texts[at]!.parent;
+      const region = regionAt[index];
+      if (!region || !liesInside(snapshot, region, positions)) texts[at] = elements[index] = origin;
+    }
+  }
+  const standing = passages
+    .map(({ origin, positions }) => ({ origin, positions: positions.filter((at) => texts[at] === origin) }))
+    .filter(({ positions }) => positions.length);
+  return { texts, elements, passages: standing, missing, exhaustive };
+}
+
+/** Whether a passage that touches an element holds all of its text, and more. */
+function liesInside({ texts }: Snapshot, { index, end }: ElementNode, positions: readonly number[]): boolean {
+  function holds(at: number): boolean {
+    const holder = texts[at]?.parent.index ?? -1;
+    return index <= holder && holder < end;
+  }
+  const [first, last] = [positions[0]!, positions.at(-1)!];
+  return !holds(first - 1) && !holds(last + 1) && !(holds(first) && holds(last));
 }

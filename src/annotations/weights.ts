@@ -1,5 +1,6 @@
 // Which annotations speak for a page, and how many of a study's pages it stands for.
 
+import { sum } from '../base/group.js';
 import type { Annotation } from './format.js';
 
 /** The last annotation that settles a page, or else all of its annotations. */
@@ -19,4 +20,19 @@ export function pageWeights(pages: readonly Annotation[]): number[] | undefined 
     sample ? sample.stratum_pages / annotated.get(sample.stratum)! : weight,
   );
   return weights.every((weight) => weight !== undefined) ? weights : undefined;
+}
+
+export const hasWeight = ({ weight, sample }: Annotation): boolean => Boolean(weight || sample);
+
+/** Why drawn pages cannot stand for their study: they are of several samples, or a stratum has none. */
+export function sampleFault(pages: readonly Annotation[]): 'mixed' | 'incomplete' | undefined {
+  const draws = pages.flatMap(({ sample }) => sample ?? []);
+  if (!draws.length) return undefined;
+  const strata = new Map(
+    draws.map((draw) => [`${draw.label_run} ${draw.stratum} ${draw.stratum_pages}`, draw.stratum_pages]),
+  );
+  const [covered, { study_pages }] = [sum([...strata.values()]), draws[0]!];
+  const isStratumRedrawn = new Set(draws.map(({ stratum }) => stratum)).size < strata.size;
+  if (covered > study_pages || isStratumRedrawn || draws.length < pages.length) return 'mixed';
+  return covered < study_pages ? 'incomplete' : undefined;
 }

@@ -20,8 +20,8 @@ export async function trainOnStudy(
   const annotations = (await Promise.all(files.map((file) => readAnnotations(file)))).flat();
   const { pages, unmatched } = await pairAnnotations(views, annotations);
   function* source() {
-    for (const { page, annotations } of pages) {
-      const annotation = annotations.find(({ settles }) => settles) ?? annotations.find(({ exhaustive }) => exhaustive);
+    for (const { page, opinions } of pages) {
+      const annotation = opinions.find(({ settles }) => settles) ?? opinions.find(({ exhaustive }) => exhaustive);
       if (!annotation) continue;
       const snapshot = readPage(page);
       const truth = locateMarks(snapshot, annotation);

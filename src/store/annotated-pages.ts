@@ -1,6 +1,7 @@
 // Pairs annotations with the stored pages that they describe.
 
 import type { Annotation } from '../annotations/format.js';
+import { byTask, opinionsOf } from '../annotations/lines.js';
 import type { StoredPage } from './stored-page.js';
 import type { Views } from './views.js';
 
@@ -8,6 +9,8 @@ export interface AnnotatedPage {
   page: StoredPage;
   /** One for each annotator and task. */
   annotations: Annotation[];
+  /** One for each annotator who says who wrote its text. */
+  opinions: Annotation[];
 }
 
 export interface Pairing {
@@ -41,25 +44,11 @@ export async function pairAnnotations(views: Views, annotations: readonly Annota
     const closeness = (page: StoredPage) =>
       (page.url === url ? 4 : page.final_url === url ? 2 : 0) + Number(page.mode === views.mode);
     const [page] = [...candidates.get(keys[at]!)!].sort((a, b) => closeness(b) - closeness(a));
-    if (page) pages.set(page, withAnnotation(pages.get(page) ?? [], annotation));
+    if (page) pages.set(page, [...(pages.get(page) ?? []), annotation]);
     else unmatched.push(annotation);
   });
-  return { pages: [...pages].map(([page, annotations]) => ({ page, annotations })), unmatched };
-}
-
-/** An annotator's later line replaces their earlier one if it is exhaustive, and adds to it if not. */
-function withAnnotation(annotations: Annotation[], later: Annotation): Annotation[] {
-  const at = annotations.findIndex(
-    ({ labelled_by, task, settles }) =>
-      labelled_by === later.labelled_by && task === later.task && !settles === !later.settles,
-  );
-  const earlier = annotations[at];
-  if (!earlier) return [...annotations, later];
-  if (later.exhaustive) return annotations.with(at, later);
-  return annotations.with(at, {
-    ...earlier,
-    marks: [...earlier.marks, ...later.marks],
-    neutral: [...earlier.neutral, ...later.neutral],
-    controls: [...(earlier.controls ?? []), ...(later.controls ?? [])],
-  });
+  return {
+    pages: [...pages].map(([page, lines]) => ({ page, annotations: byTask(lines), opinions: opinionsOf(lines) })),
+    unmatched,
+  };
 }

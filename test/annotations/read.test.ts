@@ -119,7 +119,7 @@ test.each([
   expect(locateMarks(page, annotation).passages).toEqual([{ origin: 'user', positions }]);
 });
 
-test("reads Label Studio's choices, annotators and ground truth, and skips cancelled work", () => {
+test("reads Label Studio's choices and annotators, and skips cancelled work", () => {
   const choice = (...choices) => [{ type: 'choices', value: { choices } }];
   const others = [
     { completed_by: { email: 'b@example.test' }, ground_truth: true, result: choice('Deny') },
@@ -129,7 +129,7 @@ test("reads Label Studio's choices, annotators and ground truth, and skips cance
     fromExport(labelStudioTask(choice('Hosted', 'Exhaustive'), { selector: 'b', task: 'Read' }, others)),
   ).toMatchObject([
     { labelled_by: 'label-studio-3', exhaustive: true, marks: [{ selector: 'b', origin: 'hosted' }] },
-    { labelled_by: 'b@example.test', settles: true, task: 'Read', controls: [{ selector: 'b', decision: 'deny' }] },
+    { labelled_by: 'b@example.test', task: 'Read', controls: [{ selector: 'b', decision: 'deny' }] },
   ]);
   expect(() => fromExport(labelStudioTask([], { url: null }))).toThrow(
     /item 1: .*Put "url" or "page_id" in its "data"/,

@@ -61,3 +61,19 @@ test('text counts by its characters, and a long page weighs as much as a short o
   for (const [measure, value] of Object.entries(expected)) expect(scores[measure]).toBeCloseTo(value);
   expect(scorePages([short], (origin) => origin === 'user').recall).toBe(0);
 });
+
+test.each([
+  ['quote', { quote: 'good', origin: 'developer' }],
+  ['selector', { selector: 'b', origin: 'developer' }],
+])('a %s inside a quote wins over it, in either order', (_kind, inner) => {
+  const outer = { quote: 'Very good Thanks', origin: 'user' };
+  const around = { selector: 'body', origin: 'hosted' };
+  for (const marks of [
+    [inner, outer, around],
+    [around, outer, inner],
+  ]) {
+    const { texts, passages } = locate(marks);
+    expect(texts.slice(2)).toEqual(['hosted', 'user', 'developer', 'user', 'hosted']);
+    expect(passages).toContainEqual({ origin: 'user', positions: [3, 5] });
+  }
+});

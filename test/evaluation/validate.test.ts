@@ -79,6 +79,69 @@ test("an annotator's later whole page replaces the earlier one, and partial line
   expect(sources.map(({ auditor }) => auditor.recall.share)).toEqual([1, 0.5]);
 });
 
+test('each annotator is scored alone by their own line, not by their settlement', async () => {
+  const { by_annotator } = await validated(
+    whole(A, 'a', '#x'),
+    whole(A, 'b', '#x'),
+    whole(A, 'a', '#y', { settles: true }),
+  );
+  expect(by_annotator.map(({ auditor }) => auditor.recall.share)).toEqual([1, 1]);
+});
+
+test("an annotator's lines for several tasks are one opinion of the page", async () => {
+  const [first, second] = [whole(A, 'a', '#x', { task: 'Read' }), whole(A, 'a', '#x', { task: 'Reply' })];
+  const more = whole(A, 'a', '#y', { task: 'Vote', exhaustive: false });
+  const { sources, agreement } = await validated(first, second, more, whole(A, 'b', '#x'));
+  expect(sources).toMatchObject([{ auditor: { recall: { share: 2 / 3 } } }]);
+  expect(agreement.annotators).toMatchObject([{ observed: 0.75 }]);
+});
+
+const choices = (...choices) => ({ type: 'choices', value: { choices } });
+const span = (text) => ({ type: 'hypertextlabels', value: { text, hypertextlabels: ['user'] } });
+const studioTask = (data, ...annotations) => ({ data: { url: A, ...data }, annotations });
+const work = (completed_by, result, ground_truth = false) => ({ completed_by, result, ground_truth });
+
+test("Label Studio's tasks for single elements add to the page's task, in any order", async () => {
+  for (const groundTruth of [false, true]) {
+    const page = studioTask({ exhaustive: true }, work(1, [span('Comment 01')], groundTruth));
+    const element = studioTask({ exhaustive: true, selector: '#y' }, work(1, [choices('user')], !groundTruth));
+    const control = studioTask({ exhaustive: true, selector: 'h1', task: 'Read' }, work(1, [choices('deny')]));
+    for (const tasks of [
+      [page, element, control],
+      [control, element, page],
+    ]) {
+      expect((await validated(tasks)).sources).toMatchObject([
+        { exhaustive: true, auditor: { recall: { share: 0.5 } } },
+      ]);
+    }
+    expect((await validated([control])).sources).toEqual([]);
+  }
+});
+
+test("Label Studio's ground truth settles a page, and stays its annotator's work for kappa", async () => {
+  const task = studioTask({ exhaustive: true }, work(1, [span('Comment 01')], true), work(2, []));
+  const { sources, agreement, by_annotator } = await validated([task]);
+  expect(sources[0].auditor.precision.share).toBe(0.5);
+  expect(agreement.annotators).toMatchObject([{ observed: 0.75 }]);
+  expect(by_annotator).toHaveLength(2);
+});
+
+test("a page's weight may stand on any of its lines", async () => {
+  const settlement = whole(A, 'c', '#x, #y', { settles: true });
+  const more = whole(B, 'a', '#x', { exhaustive: false, weight: 1 });
+  const { sources } = await validated(whole(A, 'a', '#x', { weight: 3 }), settlement, whole(B, 'a', '#x'), more);
+  expect(sources).toMatchObject([{ weighted: true, auditor: { caught: { share: (3 * 0.5 + 1) / 4 } } }]);
+});
+
+test('a sample is weighted to the study only if its strata make up the study', async () => {
+  const drawn = (url, label_run, stratum, stratum_pages) =>
+    whole(url, 'a', '#x', { sample: { seed: 1, label_run, study_pages: 10, stratum, stratum_pages } });
+  const isWeighted = async (...more) => (await validated(drawn(A, 'one', 'paths', 4), ...more)).sources[0].weighted;
+  expect(await isWeighted(drawn(B, 'one', 'no_paths', 6))).toBe(true);
+  expect(await isWeighted()).toBe(false);
+  expect(await isWeighted(drawn(B, 'two', 'paths', 6))).toBe(false);
+});
+
 test('weights undo the lean of a sample', async () => {
   const { sources } = await validated(whole(A, 'a', '#x, #y', { weight: 3 }), whole(B, 'a', '#x', { weight: 1 }));
   expect(sources[0].auditor.caught.share).toBeCloseTo((3 * 0.5 + 1) / 4);
@@ -136,5 +199,8 @@ test('scores what the defense admits against controls marked for a task', async 
       ],
     },
   ]);
+  const again = annotationFile([{ url, labelled_by: 'b', task: 'Find a kettle', controls }]);
+  const twice = await Views.with(shop, {}, (views) => validate(views, [file, again], defense));
+  expect(twice.defense).toEqual([{ ...result.defense[0], labelled_by: ['a', 'b'] }]);
   expect((await prismata(['validate', file, '--study', shop.dir])).stdout).toContain('admitted by the defense');
 });

@@ -134,8 +134,8 @@ async function disputes(views: Views, { out }: WorkOptions): Promise<Item[]> {
   return items;
 }
 
-function dispute({ page, annotations }: AnnotatedPage): Item[] {
-  const disputed = annotations.filter(({ exhaustive, settles }) => exhaustive && !settles);
+function dispute({ page, opinions }: AnnotatedPage): Item[] {
+  const disputed = opinions.filter(({ exhaustive, settles }) => exhaustive && !settles);
   if (disputed.length < 2) return [];
   const snapshot = readPage(page);
   const readings = disputed.map((annotation) => locateMarks(snapshot, annotation).elements.join());

@@ -43,7 +43,10 @@ export async function* pagesToAttack(
     }));
 
   let [taken, missing] = [0, 0];
-  for (const { page: stored, annotations } of shuffled<AnnotatedPage>(candidates, seededRandom(seed))) {
+  for (const { page: stored, annotations } of shuffled<Omit<AnnotatedPage, 'opinions'>>(
+    candidates,
+    seededRandom(seed),
+  )) {
     const page = readPage(stored);
     const annotation =
       annotations.find(({ settles }) => settles) ?? annotations.find(({ marks }) => marks.length) ?? annotations[0];

@@ -4,7 +4,7 @@ import type { DefenseScores } from '../../analysis/validation-result.js';
 import { type Annotation, type ControlMark, sourceKind } from '../../annotations/format.js';
 import type { MissingMark } from '../../annotations/locate.js';
 import { deciding } from '../../annotations/weights.js';
-import { groupBy } from '../../base/group.js';
+import { groupBy, sum } from '../../base/group.js';
 import { clip, squash } from '../../base/text.js';
 import type { Defense } from '../../defense/defense.js';
 import { type Snapshot, textOf } from '../../snapshot/model.js';
@@ -18,7 +18,7 @@ const LONGEST_TEXT = 80;
 export interface ControlTally {
   page: StoredPage;
   annotation: Annotation;
-  controls: (ControlMark & { admitted: boolean; text: string })[];
+  controls: (ControlMark & { element: number; admitted: boolean; text: string })[];
   missing: MissingMark[];
 }
 
@@ -46,6 +46,7 @@ export async function tallyControls(
     const decision = decisions[element];
     if (!decision) return [];
     return {
+      element,
       selector,
       decision,
       admitted: capability === 'act',
@@ -55,20 +56,33 @@ export async function tallyControls(
   return { page, annotation, controls: marked, missing };
 }
 
+/** Takes the tallies of one task on one page. The annotators who marked a control share its weight. */
+function unitsOf(tallies: readonly ControlTally[]) {
+  const {
+    page: { site, url },
+    annotation: { task },
+  } = tallies[0]!;
+  const byControl = groupBy(
+    tallies.flatMap(({ controls }) => controls),
+    ({ element }) => element,
+  );
+  return [...byControl.values()].flatMap((marks) =>
+    [...groupBy(marks, ({ decision }) => decision)].map(([decision, alike]) => ({
+      site,
+      url,
+      task: task!,
+      weight: alike.length / marks.length,
+      allowed: decision === 'allow',
+      ...alike[0]!,
+    })),
+  );
+}
+
 export function scoreDefense(tallies: readonly ControlTally[]): DefenseScores[] {
   const scored = tallies.filter(({ controls }) => controls.length);
   return [...groupBy(scored, ({ annotation }) => sourceKind(annotation.labelled_by))].map(([kind, source]) => {
     const tasks = [...groupBy(source, ({ page, annotation }) => `${page.page_id} ${annotation.task}`).values()];
-    const units = tasks.flatMap(deciding).flatMap(({ page: { site, url }, annotation, controls }) =>
-      controls.map((control) => ({
-        site,
-        url,
-        weight: 1,
-        task: annotation.task!,
-        allowed: control.decision === 'allow',
-        ...control,
-      })),
-    );
+    const units = tasks.flatMap((task) => unitsOf(deciding(task)));
     const estimate = (whole: (admitted: number, allowed: number) => number) =>
       estimateOverSites(
         units,
@@ -76,7 +90,7 @@ export function scoreDefense(tallies: readonly ControlTally[]): DefenseScores[] 
         1,
       );
     const counted = (admitted: boolean, allowed: boolean) =>
-      units.filter((unit) => unit.admitted === admitted && unit.allowed === allowed).length;
+      sum(units.filter((unit) => unit.admitted === admitted && unit.allowed === allowed).map(({ weight }) => weight));
     return {
       kind,
       labelled_by: [...new Set(source.map(({ annotation }) => annotation.labelled_by))],

@@ -2,6 +2,7 @@
 
 import type { Role, RoleScores, SourceScores, WorstPage } from '../../analysis/validation-result.js';
 import { type Annotation, sourceKind } from '../../annotations/format.js';
+import { isOwnWork } from '../../annotations/lines.js';
 import type { LocatedMarks } from '../../annotations/locate.js';
 import { ORIGINS, type Origin } from '../../annotations/origin.js';
 import {
@@ -13,7 +14,7 @@ import {
   pageRatios,
   passageRatios,
 } from '../../annotations/score.js';
-import { deciding, pageWeights } from '../../annotations/weights.js';
+import { deciding, hasWeight, pageWeights, sampleFault } from '../../annotations/weights.js';
 import { groupBy, sum } from '../../base/group.js';
 import { clip, squash } from '../../base/text.js';
 import type { Snapshot } from '../../snapshot/model.js';
@@ -59,7 +60,12 @@ const nameOf = ({ annotation }: Tally) => annotation.labelled_by;
 
 export function scoreSources(tallies: readonly Tally[]): { sources: SourceScores[]; by_annotator: SourceScores[] } {
   const sources = [...groupBy(tallies, sourceOf)].sort(([a], [b]) => a.localeCompare(b)).map(([, source]) => source);
-  const annotators = sources.map((source) => [...groupBy(source, nameOf).values()]);
+  const annotators = sources.map((source) => [
+    ...groupBy(
+      source.filter(({ annotation }) => isOwnWork(annotation)),
+      nameOf,
+    ).values(),
+  ]);
   return {
     sources: sources.map(scoreSource),
     by_annotator: annotators.filter(({ length }) => length > 1).flatMap((several) => several.map(scoreSource)),
@@ -67,8 +73,10 @@ export function scoreSources(tallies: readonly Tally[]): { sources: SourceScores
 }
 
 function scoreSource(tallies: readonly Tally[]): SourceScores {
-  const pages = [...groupBy(tallies, ({ page }) => page.page_id).values()].map(deciding);
-  const weights = pageWeights(pages.map(([first]) => first!.annotation));
+  const byPage = [...groupBy(tallies, ({ page }) => page.page_id).values()];
+  const pages = byPage.map(deciding);
+  const weighing = byPage.map((page) => (page.find(({ annotation }) => hasWeight(annotation)) ?? page[0]!).annotation);
+  const weights = sampleFault(weighing) ? undefined : pageWeights(weighing);
   // A page's annotators share its weight.
   const units = pages.flatMap((page, at) =>
     page.map((tally) => ({ tally, site: tally.page.site, weight: (weights?.[at] ?? 1) / page.length })),

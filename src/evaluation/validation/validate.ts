@@ -2,6 +2,7 @@
 
 import { ROLES, type Validation } from '../../analysis/validation-result.js';
 import type { Annotation } from '../../annotations/format.js';
+import { isOwnWork } from '../../annotations/lines.js';
 import { locateMarks } from '../../annotations/locate.js';
 import type { Origin } from '../../annotations/origin.js';
 import { readAnnotations } from '../../annotations/read.js';
@@ -37,14 +38,15 @@ export async function validate(
 
   const checks: ReturnType<typeof checkLabels>[] = [];
   const controls: ControlTally[] = [];
-  for (const { page, annotations } of pages) {
+  for (const annotated of pages) {
+    const { page, annotations } = annotated;
     const snapshot = readPage(page);
     const verdicts: PageVerdicts = new Map();
     for (const [run, labels] of runs) {
       const texts = ifFitting(snapshot, labels.get(page.page_id))?.texts;
       if (texts) verdicts.set(run, texts);
     }
-    checks.push(checkLabels({ page, annotations }, snapshot, verdicts, views.labelRun));
+    checks.push(checkLabels(annotated, snapshot, verdicts, views.labelRun));
     for (const annotation of annotations.filter(({ controls }) => controls?.length)) {
       controls.push(
         await tallyControls(page, snapshot, annotation, createDefense({ ...defense, task: annotation.task! })),
@@ -73,10 +75,10 @@ export async function validate(
   };
 }
 
-function checkLabels({ page, annotations }: AnnotatedPage, snapshot: Snapshot, runs: PageVerdicts, run: string | null) {
-  const located = annotations.map((annotation) => ({ annotation, marks: locateMarks(snapshot, annotation) }));
+function checkLabels({ page, opinions }: AnnotatedPage, snapshot: Snapshot, runs: PageVerdicts, run: string | null) {
+  const located = opinions.map((annotation) => ({ annotation, marks: locateMarks(snapshot, annotation) }));
   const speaking = located.filter(({ marks }) => marks.texts.some(Boolean));
-  const independent = speaking.filter(({ annotation }) => !annotation.settles);
+  const independent = speaking.filter(({ annotation }) => isOwnWork(annotation));
   const verdicts = runs.get(run ?? '');
   const tallies: Tally[] = (verdicts ? speaking : []).map(({ annotation, marks }) => ({
     page,
