@@ -1,9 +1,9 @@
 // Joins studies by copying segments. Their names are unique across machines, so merging again adds only what is new.
 
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { checkedFiles, DamageError } from './integrity.js';
-import { MANIFEST_FILE } from './segment.js';
+import { commitDraft, MANIFEST_FILE } from './segment.js';
 import { newId, type Study, writeError } from './study.js';
 
 export interface Merged {
@@ -51,8 +51,7 @@ async function copySegment(source: Study, study: Study, segment: string): Promis
     for (const file of [...files, MANIFEST_FILE]) {
       await writeFile(join(draft, file), await readFile(join(folder, file)), { flush: true });
     }
-    await mkdir(study.path('segments'), { recursive: true });
-    await rename(draft, study.path('segments', segment));
+    await commitDraft(study, draft, segment);
   } catch (cause) {
     await rm(draft, { recursive: true, force: true }).catch(() => undefined);
     throw writeError(study.dir, cause);

@@ -30,7 +30,8 @@ export interface Recorded {
   reason?: string;
   /** Links to inner pages, where a draw was asked for and the page is `ok`. */
   links?: string[];
-  committed: Promise<void>;
+  /** The name of its segment, once that is on disk. */
+  committed: Promise<string>;
 }
 
 // One thread that fetches cannot feed more.

@@ -19,7 +19,7 @@ interface Batch {
   bytes: number;
   timer: NodeJS.Timeout;
   commit: () => void;
-  committed: Promise<void>;
+  committed: Promise<string>;
 }
 
 export class SegmentWriter {
@@ -27,7 +27,7 @@ export class SegmentWriter {
   private readonly began = performance.now();
   private batch: Batch | undefined;
   /** Settles when every batch sent so far is on disk. Once it fails, nothing more is written. */
-  private written: Promise<void>;
+  private written: Promise<unknown>;
   private unwritten = 0;
   private failure: unknown;
 
@@ -39,8 +39,8 @@ export class SegmentWriter {
     this.written = removeAbandoned(study);
   }
 
-  /** Resolves when there is room for more. `committed` resolves when this record is on disk. */
-  async add(record: PageRecord): Promise<{ committed: Promise<void> }> {
+  /** Resolves when there is room for more. `committed` names this record's segment once that is on disk. */
+  async add(record: PageRecord): Promise<{ committed: Promise<string> }> {
     if (this.failure) throw this.failure;
     const batch = (this.batch ??= this.newBatch());
     batch.records.push(record);
@@ -72,14 +72,21 @@ export class SegmentWriter {
     const records: PageRecord[] = [];
     const waitMs = Math.min(this.longestWaitMs, Math.max(SHORTEST_WAIT_MS, (performance.now() - this.began) / 20));
     let commit = (): void => undefined;
-    const committed = new Promise<void>((resolve) => {
+    const committed = new Promise<string>((resolve) => {
       commit = () => {
         this.unwritten++;
-        this.written = this.written.then(async () => {
-          await writeSegment(this.study, this.run.id, records, await (this.db ??= connect({ threads: '1' })));
+        const written = this.written.then(async () => {
+          const segment = await writeSegment(
+            this.study,
+            this.run.id,
+            records,
+            await (this.db ??= connect({ threads: '1' })),
+          );
           this.unwritten--;
+          return segment;
         });
-        resolve(this.written);
+        this.written = written;
+        resolve(written);
       };
     });
     committed.catch((error) => (this.failure = error));

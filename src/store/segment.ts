@@ -19,12 +19,13 @@ export interface SegmentManifest {
 export const MANIFEST_FILE = 'segment.json';
 const NEWLINE = Buffer.from('\n');
 
+/** Resolves with the segment's name. */
 export async function writeSegment(
   study: Study,
   runId: string,
   records: PageRecord[],
   db: DuckDBConnection,
-): Promise<void> {
+): Promise<string> {
   const segment = newId();
   const draft = study.path('incoming', segment);
   const manifest: SegmentManifest = { run_id: runId, sha256: {} };
@@ -60,12 +61,20 @@ export async function writeSegment(
       await flush(file);
     }
     await writeFile(join(draft, MANIFEST_FILE), JSON.stringify(manifest), { flush: true });
-    await mkdir(study.path('segments'), { recursive: true });
-    await rename(draft, study.path('segments', segment));
+    await commitDraft(study, draft, segment);
+    return segment;
   } catch (cause) {
     await rm(draft, { recursive: true, force: true }).catch(() => undefined);
     throw writeError(study.dir, cause);
   }
+}
+
+/** The folders are synced too: a power loss could otherwise undo a commit that a receipt or a merge has reported. */
+export async function commitDraft(study: Study, draft: string, segment: string): Promise<void> {
+  await flushFolder(draft);
+  await mkdir(study.path('segments'), { recursive: true });
+  await rename(draft, study.path('segments', segment));
+  await flushFolder(study.path('segments'));
 }
 
 async function writeParquet(
@@ -99,7 +108,13 @@ async function writeBlocks(file: string, blocks: Uint8Array[]): Promise<void> {
   await finished(stream.end());
 }
 
-async function flush(file: string): Promise<void> {
-  const handle = await open(file, 'r+');
+async function flush(file: string, flags = 'r+'): Promise<void> {
+  const handle = await open(file, flags);
   await handle.sync().finally(() => handle.close());
 }
+
+/** Windows and some network mounts cannot sync a folder. */
+const flushFolder = (folder: string): Promise<void> =>
+  flush(folder, 'r').catch((error) => {
+    if (!['EINVAL', 'EISDIR', 'ENOTSUP', 'EPERM'].includes(error.code)) throw error;
+  });
