@@ -20,7 +20,7 @@ async function halfDone({ persistence = [], ownFolder = false } = {}) {
   const common = ['--queue', redis.url, '--proxy', site.origin];
   const args = [BIN, 'crawl', seedFile(SEEDS), '--study', study, '--timeout', '100', ...common];
   const crawl = () => started('node', args);
-  const work = () => started('node', [BIN, 'worker', '--study', folder, ...common]);
+  const work = (dir = folder) => started('node', [BIN, 'worker', '--study', dir, ...common]);
   const [coordinator, worker] = [crawl(), work()];
   await coordinator.says('3 of 6 seeds');
   await eventually(() => expect(hanging).toHaveLength(3));
@@ -76,6 +76,31 @@ test.each([
   await worker.says('is gone');
   await redis.start();
   expect(await coordinator.ended).toMatchObject({ status: 0 });
+  expect(await pagesOf(study)).toEqual(EACH_ONCE);
+});
+
+test("a stopped crawl's jobs stay out of the next study, and are handed out again when it resumes", async () => {
+  const { redis, study, crawl, work, coordinator, worker, release } = await halfDone();
+  await coordinator.kill('SIGINT');
+  await worker.kill('SIGINT');
+  release();
+  const [client, next] = [redis.client(), scratch()];
+  expect(await client.llen('prismata:jobs:wait')).toBe(3);
+  const early = work(next);
+  await eventually(async () => expect(await client.exists('prismata:jobs:wait', 'prismata:jobs:active')).toBe(0));
+  await early.kill('SIGINT');
+  expect(await pagesOf(next)).toEqual([]);
+  work();
+  expect(await crawl().ended).toMatchObject({ status: 0 });
+  expect(await pagesOf(study)).toEqual(EACH_ONCE);
+});
+
+test('a crawl resumes while Redis still holds the jobs of a killed worker', async () => {
+  const { study, crawl, work, coordinator, worker, release } = await halfDone();
+  await Promise.all([coordinator.kill('SIGINT'), worker.kill()]);
+  release();
+  work();
+  expect(await crawl().ended).toMatchObject({ status: 0 });
   expect(await pagesOf(study)).toEqual(EACH_ONCE);
 });
 

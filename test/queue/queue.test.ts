@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { connectRedis } from '../../src/crawler/queue/connection.js';
 import { crawlOnQueue, work } from '../../src/crawler/queue/index.js';
 import { RedisGate } from '../../src/crawler/queue/redis-gate.js';
 import { mergeStudies, Study } from '../../src/store/index.js';
 import { eventually, redisServer } from '../support/redis.js';
 import { scratch, studyOf } from '../support/study.js';
-import { hosts, html, rowsOf, web } from '../support/web.js';
+import { answer, crawled, hosts, html, rowsOf, web } from '../support/web.js';
 
 const newStudy = () => Study.openOrCreate(scratch());
 const seedsOf = (urls) => urls.map((url) => ({ url }));
@@ -60,6 +61,35 @@ test('a job whose segment cannot be written is not acknowledged', async () => {
   expect(await server.client().llen('prismata:jobs:wait')).toBe(1);
 });
 
+test('a folder that was merged during the crawl is named for the pages that came later', async () => {
+  const [{ url: queue }, study, folder] = [await redisServer(), newStudy(), newStudy()];
+  const site = await web({
+    '/': (response) => mergeStudies(study, [folder]).then(() => html('<p>Late</p>')(response)),
+  });
+  background((signal) => work(folder, { queue, signal }));
+  const unmerged = [expect.stringContaining(folder.dir)];
+  expect(await crawlOnQueue(study, seedsOf([`${site.origin}/`]), { queue })).toMatchObject({ unmerged });
+});
+
+test('a folder stays named under other settings, and serves no other study', async () => {
+  const [site, { url: queue }, study, folder] = [await web(), await redisServer(), newStudy(), newStudy()];
+  const seeds = seedsOf([`${site.origin}/`]);
+  const worker = background((signal) => work(folder, { queue, signal }));
+  await crawlOnQueue(study, seeds, { queue });
+  expect((await crawlOnQueue(study, [], { queue, pagesPerSite: 2 })).unmerged).toHaveLength(1);
+  background((signal) => crawlOnQueue(newStudy(), seeds, { queue, signal }));
+  expect((await worker).message).toContain('belongs to another study');
+});
+
+test("a Retry-After in the coordinator's study holds for a worker with an empty folder", async () => {
+  const [site, { url: queue }] = [await web({ '/': answer(429, { 'retry-after': '3600' }) }), await redisServer()];
+  const seeds = seedsOf([`${site.origin}/`]);
+  const { study } = await crawled(seeds);
+  background((signal) => work(newStudy(), { queue, signal }));
+  const { outcomes } = await crawlOnQueue(study, seeds, { queue, retryFailed: true });
+  expect([outcomes, site.pages().length]).toEqual([{ rate_limited: 1 }, 1]);
+});
+
 test('Redis gets a window of the list and no password, and serves one crawl', async () => {
   const [site, server] = [await web(), await redisServer()];
   const [redis, queue, proxy] = [server.client(), server.url, site.origin.replace('//', '//me:hunter2@')];
@@ -81,8 +111,22 @@ test('a wrong address or password is named at once, without the password', async
   expect(await connect('localhost')).toContain('--queue takes');
   expect(await connect(server.url)).toContain('PRISMATA_REDIS_PASSWORD');
   expect(await connect(withPassword)).toMatch(/^(?!.*hunter2).*WRONGPASS/);
+  expect(await connect(server.url.replace('//', '//:100%@'))).toContain('%25');
   await server.kill();
   expect(await connect(withPassword)).toMatch(/^(?!.*hunter2).*ECONNREFUSED/);
+});
+
+test('the password in the environment goes with a user name in the address', async () => {
+  const server = await redisServer('--requirepass', 'other', '--user', 'me', 'on', '>p%@ss', '+@all');
+  vi.stubEnv('PRISMATA_REDIS_PASSWORD', 'p%@ss');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const redis = await connectRedis(server.url.replace('//', '//me@'));
+  expect(await redis.acl('WHOAMI').finally(() => redis.disconnect())).toBe('me');
+});
+
+test('a worker names missing weights before any job comes', async () => {
+  const { url: queue } = await redisServer();
+  await expect(work(newStudy(), { queue, weights: 'missing.bin' })).rejects.toThrow('Cannot read the weights');
 });
 
 test("workers take turns at a host, and one's Retry-After holds for another after Redis lost it", async () => {

@@ -17,8 +17,12 @@ export async function connectRedis(address: string, onNotice?: (message: string)
     throw new UserError('--queue takes an address such as redis://127.0.0.1:6379 or rediss://HOST:PORT/DATABASE.');
   }
   const shown = `${url.protocol}//${url.host}${url.pathname}`;
-  const redis = new Redis(address, {
-    password: process.env.PRISMATA_REDIS_PASSWORD,
+  if (/%(?![\da-f]{2})/i.test(url.password)) {
+    throw new UserError('Write a % in the password as %25, or put the password in PRISMATA_REDIS_PASSWORD.');
+  }
+  // ioredis reads an address with a user name alone as one with an empty password, whatever its options say.
+  url.password ||= encodeURIComponent(process.env.PRISMATA_REDIS_PASSWORD ?? '');
+  const redis = new Redis(url.href, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: () => RECONNECT_MS,

@@ -17,6 +17,7 @@ import { connectRedis, PARTING_MS, unlessAborted } from './connection.js';
 import {
   type Batch,
   type CrawlJob,
+  claimFolder,
   jobIdOf,
   KEY_PREFIX,
   type Lane,
@@ -27,6 +28,7 @@ import {
 } from './jobs.js';
 import { Lead } from './lead.js';
 import { Receipts } from './receipts.js';
+import { publishPauses } from './redis-gate.js';
 
 const MOST_WAITING = 2000;
 const ROUND_MS = 200;
@@ -56,9 +58,11 @@ export async function crawlOnQueue(
   const stopped = new AbortController();
   const signal = AbortSignal.any([stopped.signal, ...(options.signal ? [options.signal] : [])]);
   const queue = new Queue<CrawlJob, Receipt>(QUEUE_NAME, { connection: redis, prefix: KEY_PREFIX }).on('error', ignore);
-  const lead = new Lead(redis, study, (error) => stopped.abort(error));
+  const lead = new Lead(redis, study, order, (error) => stopped.abort(error));
   try {
     await unlessAborted(signal, lead.take(signal));
+    // Workers with folders of their own may not know these.
+    publishPauses(redis, study);
     const coordinator = new Coordinator(study, order, queue, redis, { ...options, signal });
     return await unlessAborted(signal, coordinator.run(seeds));
   } finally {
@@ -73,9 +77,9 @@ function orderOf(study: Study, options: QueueCrawlOptions): Order {
   const { proxy, ...settings } = crawlSettings(options);
   const labelRun = builtinLabeler(options.weights).name;
   // A folder that was emptied is another study, which old receipts in Redis say nothing about.
-  if (!study.readJson('queue/study.json')) study.writeJson('queue/study.json', newId());
-  const crawl = digest(JSON.stringify([study.readJson('queue/study.json'), settings, labelRun]));
-  return { crawl, start: newId(), settings, proxied: !!proxy, labelRun, provenance: options.provenance };
+  const id = claimFolder(study, newId());
+  const crawl = digest(JSON.stringify([id, settings, labelRun]));
+  return { study: id, crawl, start: newId(), settings, proxied: !!proxy, labelRun, provenance: options.provenance };
 }
 
 class Coordinator {

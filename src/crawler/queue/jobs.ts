@@ -5,6 +5,7 @@ import { groupBy } from '../../base/group.js';
 import type { Seed } from '../../seeds/seed.js';
 import { siteOf } from '../../snapshot/site.js';
 import type { Outcome } from '../../store/capture.js';
+import type { Study } from '../../store/study.js';
 import { groupByHost } from '../crawl.js';
 import type { CrawlSettings } from '../settings.js';
 
@@ -12,10 +13,13 @@ export const QUEUE_NAME = 'jobs';
 export const KEY_PREFIX = 'prismata';
 
 const MOST_SEEDS_A_JOB = 50;
+const STUDY_ID_FILE = 'queue/study.json';
 
 /** The coordinator's part of every job. It holds no secret. */
 export interface Order {
-  /** Stands for the coordinator's study and the settings, so it is the same when a command is run again. */
+  /** The id of the coordinator's study. */
+  study: string;
+  /** Stands for that study and the settings, so it is the same when a command is run again. */
   crawl: string;
   /** New each time that a coordinator starts. */
   start: string;
@@ -41,11 +45,19 @@ export interface Receipt {
   /** The worker's run, and the machine and folder that hold it. */
   run: string;
   place: string;
+  /** The segments that the job's pages went into. */
+  segments: string[];
   /** Seeds whose pages were all `ok`, and the others. One that its host put off is in neither list, and stays due. */
   ok: string[];
   failed: string[];
   /** Pages recorded, inner ones included. */
   outcomes: Partial<Record<Outcome, number>>;
+}
+
+/** The study that a folder belongs to, as its coordinator's or as a worker's. One that is still free is given to `id`. */
+export function claimFolder(folder: Study, id: string): string {
+  if (!folder.readJson(STUDY_ID_FILE)) folder.writeJson(STUDY_ID_FILE, id);
+  return folder.readJson<string>(STUDY_ID_FILE)!;
 }
 
 /** A job that is handed out again while Redis still has it is not doubled. */

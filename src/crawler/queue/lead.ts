@@ -4,9 +4,9 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { ignore, UserError } from '../../base/errors.js';
-import { newId, type Study } from '../../store/study.js';
+import type { Study } from '../../store/study.js';
 import { HEARTBEAT_MS, LEASE_MS } from './connection.js';
-import { KEY_PREFIX } from './jobs.js';
+import { KEY_PREFIX, type Order } from './jobs.js';
 
 const KEY = `${KEY_PREFIX}:coordinator`;
 
@@ -19,6 +19,10 @@ const CLAIM = `
 /** Where a study lies, for messages. */
 export const placeOf = (study: Study): string => `${hostname()}:${study.dir}`;
 
+/** Whether the coordinator that gave this order is still there. */
+export const isLeading = async (redis: Redis, { start }: Order): Promise<boolean> =>
+  !!(await redis.get(KEY))?.endsWith(start);
+
 export class Lead {
   isHeld = false;
   private readonly name: string;
@@ -27,9 +31,10 @@ export class Lead {
   constructor(
     private readonly redis: Redis,
     study: Study,
+    { start }: Order,
     private readonly onLost: (error: unknown) => void,
   ) {
-    this.name = `${placeOf(study)}, process ${process.pid}, ${newId()}`;
+    this.name = `${placeOf(study)}, process ${process.pid}, ${start}`;
   }
 
   /** Waits out the lease of a coordinator that was killed, and refuses if another is alive. */

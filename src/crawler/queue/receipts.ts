@@ -20,6 +20,11 @@ export class Receipts {
 
   keep(receipts: Receipt[]): void {
     const { render, pagesPerSite } = this.settings;
+    for (const receipt of receipts) {
+      // A merge during the crawl brings in a worker's run, but not the segments that follow.
+      const unmerged = receipt.segments.some((segment) => !existsSync(this.study.path('segments', segment)));
+      if (unmerged || this.isElsewhere(receipt)) this.places.add(receipt.place);
+    }
     const elsewhere = receipts.filter((receipt) => this.isElsewhere(receipt));
     if (!elsewhere.length) return;
     // The line break comes first, in case a kill cut the last line short.
@@ -29,7 +34,6 @@ export class Receipts {
     } catch (cause) {
       throw writeError(this.study.path(FILE), cause);
     }
-    for (const { place } of elsewhere) this.places.add(place);
   }
 
   /** The seeds that need no further request under these settings. */
@@ -39,8 +43,9 @@ export class Receipts {
     if (!existsSync(this.study.path(FILE))) return urls;
     for await (const text of createInterface(createReadStream(this.study.path(FILE)))) {
       const line = parsed(text);
-      if (!line || line.rendered !== !!render || line.pagesPerSite < pagesPerSite || !this.isElsewhere(line)) continue;
+      if (!line || !this.isElsewhere(line)) continue;
       this.places.add(line.place);
+      if (line.rendered !== !!render || line.pagesPerSite < pagesPerSite) continue;
       for (const url of retryFailed ? line.ok : [...line.ok, ...line.failed]) urls.add(url);
     }
     return urls;

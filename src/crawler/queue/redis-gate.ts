@@ -10,6 +10,7 @@ import { HEARTBEAT_MS, LEASE_MS, RECONNECT_MS, unlessAborted } from './connectio
 import { KEY_PREFIX } from './jobs.js';
 
 const POLL_MS = 100;
+const NO_HOLDER = '';
 /** Redis refuses an expiry past its range, and a host may ask for anything. */
 const LONGEST_EXPIRY_MS = 2 ** 40;
 /** After a restart of Redis, every worker gets this long to put back the turns and rests that it knows of. */
@@ -37,14 +38,11 @@ export class RedisGate implements HostGate {
 
   constructor(
     private readonly redis: Redis,
-    private readonly study: Study,
+    study: Study,
   ) {
     this.local = new LocalGate(study);
-    this.publishPauses();
-    redis.on('ready', () => {
-      this.reconnectedAt = Date.now();
-      this.publishPauses();
-    });
+    publishPauses(redis, study);
+    redis.on('ready', () => (this.reconnectedAt = Date.now()));
   }
 
   async enter(host: string, signal: AbortSignal): Promise<Leave> {
@@ -81,14 +79,23 @@ export class RedisGate implements HostGate {
     return this.redis.status === 'ready' && Date.now() - this.reconnectedAt > GRACE_MS;
   }
 
-  private publishPauses(): void {
-    for (const { host, until } of this.study.readAll<Pause>('pauses')) {
-      if (until > Date.now()) this.run(REST, host, until - Date.now()).catch(ignore);
+  private run(script: string, host: string, ms: number): Promise<number> {
+    return runScript(this.redis, script, host, this.holder, ms);
+  }
+}
+
+/** Puts the rests that hosts demanded of a study into Redis, now and whenever Redis returns. */
+export function publishPauses(redis: Redis, study: Study): void {
+  function publish(): void {
+    for (const { host, until } of study.readAll<Pause>('pauses')) {
+      if (until > Date.now()) runScript(redis, REST, host, NO_HOLDER, until - Date.now()).catch(ignore);
     }
   }
+  publish();
+  redis.on('ready', publish);
+}
 
-  private run(script: string, host: string, ms: number): Promise<number> {
-    const expiry = Math.ceil(Math.min(ms, LONGEST_EXPIRY_MS));
-    return this.redis.eval(script, 1, `${KEY_PREFIX}:host:${host}`, this.holder, expiry) as Promise<number>;
-  }
+function runScript(redis: Redis, script: string, host: string, holder: string, ms: number): Promise<number> {
+  const expiry = Math.ceil(Math.min(ms, LONGEST_EXPIRY_MS));
+  return redis.eval(script, 1, `${KEY_PREFIX}:host:${host}`, holder, expiry) as Promise<number>;
 }

@@ -7,7 +7,7 @@ import type { Study } from '../../store/study.js';
 import { groupByHost } from '../crawl.js';
 import { renderSettings } from '../settings.js';
 import { Visitor, type VisitorOptions } from '../visitor.js';
-import type { Batch, Order, Receipt } from './jobs.js';
+import { type Batch, claimFolder, type Order, type Receipt } from './jobs.js';
 import { placeOf } from './lead.js';
 
 /** What belongs to the worker's machine. The other settings come with each job. */
@@ -37,6 +37,12 @@ export class Shift {
         `The crawl labels with ${order.labelRun}, and this worker with ${labelRun}. Give both the same version and --weights.`,
       );
     }
+    // The other study's pages would pass for this one's, and never be fetched.
+    if (claimFolder(study, order.study) !== order.study) {
+      throw new UserError(
+        `${study.dir} belongs to another study than this crawl's. Give this worker the coordinator's folder, or an empty one.`,
+      );
+    }
     const { settings, provenance } = order;
     const render =
       settings.render && renderSettings({ ...settings.render, tabs: options.tabs ?? settings.render.tabs });
@@ -48,8 +54,14 @@ export class Shift {
   /** Resolves once the pages are labelled. `committed` gives the receipt when the last of them is on disk. */
   async visit({ seeds, others = [] }: Batch): Promise<{ committed: Promise<Receipt> }> {
     const { visitor, place } = this;
-    const receipt: Receipt = { run: visitor.recorder.run.id, place, ok: [], failed: [], outcomes: {} };
-    const commits = new Set<Promise<void>>();
+    const receipt: Omit<Receipt, 'segments'> = {
+      run: visitor.recorder.run.id,
+      place,
+      ok: [],
+      failed: [],
+      outcomes: {},
+    };
+    const commits = new Set<Promise<string>>();
     for (const seed of [...seeds, ...others]) visitor.expect(seed);
     await forEachConcurrently(groupByHost(seeds), HOSTS_OF_A_JOB_AT_ONCE, async (ofOneHost) => {
       for (const seed of ofOneHost) {
@@ -62,6 +74,6 @@ export class Shift {
         receipt[pages.length && pages.every(({ outcome }) => outcome === 'ok') ? 'ok' : 'failed'].push(seed.url);
       }
     });
-    return { committed: Promise.all(commits).then(() => receipt) };
+    return { committed: Promise.all(commits).then((segments) => ({ ...receipt, segments })) };
   }
 }

@@ -6,10 +6,12 @@ import { type Job, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { within } from '../../base/deadline.js';
 import { ignore } from '../../base/errors.js';
+import { builtinLabeler } from '../../labeler/builtin.js';
 import type { Study } from '../../store/study.js';
 import { crawlSettings } from '../settings.js';
 import { connectRedis, HEARTBEAT_MS, LEASE_MS, PARTING_MS, unlessAborted } from './connection.js';
 import { type CrawlJob, KEY_PREFIX, type Order, QUEUE_NAME, type Receipt } from './jobs.js';
+import { isLeading } from './lead.js';
 import { RedisGate } from './redis-gate.js';
 import { Shift, type ShiftOptions } from './shift.js';
 
@@ -28,6 +30,7 @@ export interface WorkOptions extends ShiftOptions {
 export async function work(study: Study, options: WorkOptions): Promise<void> {
   // A bad option is named now, and not at the first job.
   crawlSettings(options);
+  builtinLabeler(options.weights);
   const redis = await connectRedis(options.queue, options.onNotice);
   try {
     await new QueueWorker(study, redis, options).run();
@@ -63,6 +66,7 @@ class QueueWorker {
       lockDuration: LEASE_MS,
       stalledInterval: HEARTBEAT_MS,
       maxStalledCount: Number.MAX_SAFE_INTEGER,
+      removeOnFail: { count: 0 },
     }).on('error', ignore);
   }
 
@@ -88,6 +92,7 @@ class QueueWorker {
       const job = await unlessAborted(signal, bull.getNextJob(this.token, { block: false }));
       if (job || held.size) busyAt = Date.now();
       if (job) {
+        if (await unlessAborted(signal, this.dropIfLeftOver(job))) continue;
         const shift = await this.shiftFor(job.data.order).catch(async (error) => {
           held.set(job.id!, job.moveToWait(this.token).catch(ignore));
           throw error;
@@ -104,6 +109,14 @@ class QueueWorker {
       if (Date.now() - busyAt > IDLE_MS) await this.closeShifts();
       await sleep(POLL_MS, undefined, { signal });
     }
+  }
+
+  /** An ended crawl's job may be of another list or study. If it is still wanted, a coordinator hands it out again. */
+  private async dropIfLeftOver(job: Job<CrawlJob, Receipt>): Promise<boolean> {
+    const { order } = job.data;
+    if (this.shifts.has(order.start) || (await isLeading(this.redis, order))) return false;
+    await job.moveToFailed(new Error('Its coordinator is gone.'), this.token).catch(ignore);
+    return true;
   }
 
   private begin(job: Job<CrawlJob, Receipt>, shift: Shift): void {
