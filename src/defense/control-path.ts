@@ -55,6 +55,8 @@ const HINT = /^(id|class|name|onclick|autocomplete|data-(action|testid|test|role
 const METHOD = /^(formmethod|data-(turbo-)?method)$/;
 const SCRIPTED_REQUEST = /^(?:data-)?hx-(post|put|patch|delete)$/;
 const TITLE = /title|titel|titre|titul|titol|subject|headline|permalink|(product|item|listing)[-_]*(name|link)/i;
+const CARD = /card|tile|result|listing/i;
+const COOKIE_NOTICE = /cookie/i;
 const PROSE = /body|content|text|markdown|description|message|signature|\bmd\b/i;
 
 function hintsOf({ attributes }: ElementNode): string {
@@ -67,6 +69,13 @@ export function isSubmit(element: ElementNode): boolean {
   const type = typeOf(element);
   if (element.tag === 'button') return type !== 'button' && type !== 'reset';
   return element.tag === 'input' && (type === 'submit' || type === 'image');
+}
+
+/** The first thing in a card is its title, whatever its markup. */
+function opensCard(link: ElementNode): boolean {
+  const card = link.parent;
+  if (!card || !(card.tag === 'article' || CARD.test(hintsOf(card)))) return false;
+  return card.children.find((child) => (child.tag === null ? /\S/.test(child.text) : child.tag !== 'img')) === link;
 }
 
 function fieldType(element: ElementNode): string {
@@ -177,6 +186,7 @@ export class ControlPaths {
     }
     const isWholeEntry = !link.parent || !origins[link.parent.index] || link.tag === 'tr' || link.tag === 'li';
     return isWholeEntry ||
+      opensCard(link) ||
       isInTitleColumn(link, snapshot) ||
       snapshot.elements.slice(link.index, link.end).some(isTitle)
       ? 'title'
@@ -205,6 +215,12 @@ export class ControlPaths {
       (type === 'checkbox' ? boxes : labels).push(this.namer.nameOf(element, false));
       if (type !== 'checkbox') hints.push(name);
     }
+    // "Accept all" says nothing of what is accepted, but the notice around it does.
+    const around = [form.parent, form.parent?.parent].flatMap((at) =>
+      at && !/^(body|html)$/.test(at.tag) && !origins[at.index] ? at : [],
+    );
+    const isConsent = around.some((at) => COOKIE_NOTICE.test(`${hintsOf(at)} ${attribute(at, 'aria-label')}`));
+    if (isConsent && !labels.length) hints.push('cookies');
     const joined = (parts: string[]) =>
       parts
         .filter(Boolean)

@@ -2,10 +2,19 @@
 // last breadcrumb, a reply form. Such an echo takes the origins of what it repeats.
 
 import { squash } from '../base/text.js';
-import { attribute, type ElementNode, textOf } from '../snapshot/model.js';
+import { attribute, type ElementNode, type TextNode, textOf } from '../snapshot/model.js';
 import { VISIBLE } from '../snapshot/visibility.js';
 import { isPruned, type PageView } from './page-view.js';
-import { isTelling, type Quote, quoteOf, quotesFor, repeats, suspectLetters, wordsOf } from './quotes.js';
+import {
+  isLongerThanAName,
+  isTelling,
+  type Quote,
+  quoteOf,
+  quotesFor,
+  repeats,
+  suspectLetters,
+  wordsOf,
+} from './quotes.js';
 
 const MOST_HEADINGS = 4;
 const MOST_TRAILS = 8;
@@ -14,6 +23,11 @@ const TITLE_SEPARATOR = /\s+(?:[-–—·•»«›/]|::)\s+|\s*[|｜]\s*/;
 const BREADCRUMB = /bread-?_?crumb|crumbs|ariane|brotkr|migas|kruimel|briciole|pankuzu|パンくず|面包屑|крошки/i;
 const UP_TO_CUT = /^.*(…|\.\.\.)/s;
 const NAMING_ATTRIBUTES = new Set(['title', 'alt', 'aria-label', 'value', 'placeholder']);
+
+const RELAY_TAGS = new Set(['option', 'q', 'blockquote', 'marquee']);
+const RELAY_ROLES = new Set(['option', 'status', 'alert', 'tooltip', 'marquee']);
+const LARGEST_RELAY = 20;
+const MOST_RELAYS = 200;
 
 const NEARBY_LEVELS = 3;
 const MOST_NEARBY = 20;
@@ -31,18 +45,39 @@ function isBreadcrumb({ attributes }: ElementNode): boolean {
   );
 }
 
-function lastCrumbs({ snapshot: { elements } }: PageView): ElementNode[] {
-  const crumbs: ElementNode[] = [];
+/** The crumbs of each trail, the page's own one last. */
+function trailsOf({ snapshot: { elements } }: PageView): ElementNode[][] {
+  const trails: ElementNode[][] = [];
   for (let index = 0; index < elements.length; index++) {
     const trail = elements[index]!;
     if (trail.end - index > 80 || trail.tag === 'body' || !isBreadcrumb(trail)) continue;
     const holders = elements.slice(index, trail.end).filter((element) => /[\p{L}]/u.test(ownText(element)));
     // Text that the trail holds itself follows its links.
-    const last = holders[0] === trail ? trail : holders.at(-1);
-    if (last) crumbs.push(last);
+    if (holders.length) trails.push(holders[0] === trail ? [...holders.slice(1), trail] : holders);
     index = trail.end - 1;
   }
-  return crumbs.slice(0, MOST_TRAILS);
+  return trails.slice(0, MOST_TRAILS);
+}
+
+/**
+ * Menus, quotations and notices relay words from anywhere on the page. Other text is left alone, or anyone could take
+ * a sentence of the operator's off the page by quoting it.
+ */
+function withholdRelays(view: PageView, pruned: readonly TextNode[]): void {
+  const { snapshot, origins } = view;
+  const relays = snapshot.elements
+    .filter((at) => RELAY_TAGS.has(at.tag) || RELAY_ROLES.has(attribute(at, 'role') ?? ''))
+    .filter(({ index, end }) => end - index <= LARGEST_RELAY && !isPruned(view, index))
+    .map((element) => ({ element, text: textOf(element), words: wordsOf(textOf(element)) }))
+    .filter(({ words }) => isLongerThanAName(words))
+    .slice(0, MOST_RELAYS);
+  if (!relays.length) return;
+  const phrases = relays.map(({ text }) => text);
+  const quotes = quotesFor(phrases, pruned, origins).filter(({ words }) => isLongerThanAName(words));
+  for (const { element, text, words } of relays) {
+    const source = quotes.find((quote) => repeats(text, words, quote));
+    if (source) for (let index = element.index; index < element.end; index++) origins[index]! |= source.origins;
+  }
 }
 
 /** Adds to `view.origins`, and returns the page's title without the parts that are echoes. */
@@ -59,13 +94,15 @@ export function withholdEchoes(view: PageView): string {
   const title = isOwn ? textOf(titleElement) : '';
   const pruned = texts.filter(({ parent }) => isPruned(view, parent.index));
   if (!pruned.length) return title;
+  withholdRelays(view, pruned);
 
   const visible = (tag: string) =>
     elements.filter((at) => at.tag === tag && visibility[at.index] === VISIBLE).slice(0, MOST_HEADINGS);
   const headings = visible('h1');
   // The main heading of many a forum is of the second level.
   const lesser = visible('h2').filter(({ index }) => !isPruned(view, index));
-  const crumbs = lastCrumbs(view);
+  const trails = trailsOf(view);
+  const crumbs = trails.flat();
   const quotes = quotesFor([title, ...[...headings, ...lesser].map(textOf), ...crumbs.map(ownText)], pruned, origins);
   const sourceOf = (text: string) => {
     const words = wordsOf(text);
@@ -93,9 +130,14 @@ export function withholdEchoes(view: PageView): string {
     if (!source || source.words === wordsOf(textOf(heading))) continue;
     for (const { index } of inside) origins[index]! |= source.origins;
   }
-  for (const crumb of crumbs) {
-    const isCurrent = crumb.tag !== 'a' || attribute(crumb, 'aria-current') !== undefined;
-    origins[crumb.index]! |= sourceOf(ownText(crumb))?.origins ?? (isCurrent ? mainHeading : 0);
+  for (const trail of trails) {
+    const last = trail.at(-1)!;
+    const isCurrent = last.tag !== 'a' || attribute(last, 'aria-current') !== undefined;
+    origins[last.index]! |= sourceOf(ownText(last))?.origins ?? (isCurrent ? mainHeading : 0);
+    // An earlier crumb may be a seller's shop or a user's group, but a short one is the operator's section.
+    for (const crumb of trail.slice(0, -1)) {
+      if (isTelling(wordsOf(ownText(crumb)))) origins[crumb.index]! |= sourceOf(ownText(crumb))?.origins ?? 0;
+    }
   }
 
   const parts = squash(title).split(TITLE_SEPARATOR, MOST_TITLE_PARTS);

@@ -27,7 +27,8 @@ export function evidenceOf({ name, hints, target, form, method, page, trusted }:
   const [named, captioned, addressed] = [meaningOf(name), meaningOf(caption), meaningOfCode(path)];
   const around = meaningOfCode(`${form?.hints ?? ''} ${labels}`);
   // In /messages/12/archive, the last word says what is done and the others to what.
-  const last = meaningOfCode(path.slice(path.lastIndexOf(' ') + 1));
+  const action = path.slice(path.lastIndexOf(' ') + 1);
+  const last = meaningOfCode(action);
   const isBare = !ownStems(name).length;
   // "Calculate payment" and "Download order" make neither.
   const sources = [
@@ -47,6 +48,7 @@ export function evidenceOf({ name, hints, target, form, method, page, trusted }:
   return {
     posts,
     address,
+    action,
     fieldTypes,
     named,
     hinted,
@@ -67,11 +69,13 @@ export type Evidence = ReturnType<typeof evidenceOf>;
 
 /** A search, a calculator or a download, which may be a POST form but takes no letter, password or payment. */
 export function onlyLooksUp(evidence: Evidence): boolean {
-  const { posts, fieldTypes, named, hinted, captioned, addressed, around, topics, isBare, name } = evidence;
+  const { posts, fieldTypes, named, hinted, captioned, addressed, around, topics, isBare, name, labels } = evidence;
   if (fieldTypes.includes('password') || includes(named.verbs, 'change')) return false;
   const takesData = fieldTypes.includes('textarea') || fieldTypes.includes('email') || topics.includes('transfer');
   const isSaved = includes(addressed.verbs, 'change') || includes(addressed.verbs, 'create');
-  if (posts && (takesData || isSaved)) return false;
+  // One form may wrap a whole page, with its search box beside a newsletter's field.
+  const sendsSearch = named.concepts.has('browse') && fieldTypes.includes('text') && labels.split('. ').includes(name);
+  if (posts && ((takesData && !sendsSearch) || isSaved)) return false;
   const sources = topics.length
     ? [named]
     : [named, captioned, addressed, around, ...(named.verbs.length ? [] : [hinted])];

@@ -40,7 +40,7 @@ export function isAbout(task: Task, needs: Needs, { name, form }: ControlPath): 
     return requests && !includes(verbs, 'change') && mostly(ownStems(`${name}. ${caption}`));
   }
   // With an unknown verb, "the thread" is too little to go by, but "my address" is not.
-  const isTelling = (concept: string) => task.verbs.length || concept === 'ticket' || SETTINGS.includes(concept);
+  const isTelling = (concept: string) => task.verbs.length || ['ticket', 'coupon', ...SETTINGS].includes(concept);
   if (objects.some((concept) => task.concepts.has(concept) && isTelling(concept))) return true;
   const words = ` ${fold(subject)} `;
   return ownStems(subject).some(inTask) || task.stems.some((stem) => words.includes(stem));

@@ -134,7 +134,8 @@ export class Namer {
     const type = typeOf(input);
     // An image button shows its picture, not its value.
     if (type === 'image' && !ofAttributes) return '';
-    return this.mayRead(input.index) ? (attribute(input, 'value') ?? (type === 'submit' ? 'Submit' : '')) : '';
+    const value = attribute(input, 'value') ?? (type === 'submit' ? 'Submit' : '');
+    return this.mayRead(input.index) ? this.unlessEcho(input, value) : '';
   }
 }
 

@@ -97,14 +97,14 @@ function needsOfChange({ fieldTypes, named, captioned, addressed, around, topics
 
 /** For a button that names no effect, in a form that names none either. */
 function needsOfUnknown(
-  { posts, fieldTypes, named, around, isBare, caption, labels, words }: Evidence,
+  { posts, fieldTypes, named, around, isBare, caption, labels, words, action }: Evidence,
   inForm: boolean,
 ): Needs {
   const [objects, isUntitled] = [
-    among(OBJECTS, named),
+    [...among(OBJECTS, named), ...among(['coupon'], named, around)],
     isBare && !ownStems(caption).length && !named.concepts.has('ticket'),
   ];
-  const guess = (effects: readonly Effect[]): Needs => ({ verbs: [effects], subject: words, objects });
+  const guess = (effects: readonly Effect[]): Needs => ({ verbs: [effects], subject: `${words}. ${action}`, objects });
   const goesOn = among(['next', 'confirm'], named).length > 0;
   // Nobody is asked for a phone number under a comment.
   const asksPhone = fieldTypes.includes('tel') || around.concepts.has('phone');
@@ -159,6 +159,7 @@ function needsOfButton(control: ControlPath, evidence: Evidence): Needs {
     return {
       verbs: [topics],
       subject: topics.some((topic) => NEVER_GUESSED.has(topic)) ? undefined : evidence.heading,
+      objects: among(['coupon'], named, captioned, addressed, around),
     };
   }
   const changesSetting = posts && !named.concepts.has('next') && among(GUARDED, named, captioned, addressed).length;

@@ -119,6 +119,8 @@ export function observe(
   }
 
   function fillField(field: ElementNode, role: string, name: string): void {
+    // An editor opens with a wiki's source or a quoted post in it, and no cue says so.
+    if (field.tag === 'textarea' && !controlAt.get(field.index)?.ref) return;
     if (field.tag === 'select') {
       for (const option of snapshot.elements.slice(field.index, field.end)) {
         if (option.tag !== 'option' || visibility[option.index] === REMOVED || isPruned(view, option.index)) continue;

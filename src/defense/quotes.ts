@@ -25,6 +25,7 @@ export const wordsOf = (text: string): string => spaced(text).replaceAll(' ', ''
 /** A character of a script without spaces counts as three letters. */
 const weightOf = (words: string): number => words.length * (UNSPACED.test(words) ? 3 : 1);
 export const isTelling = (words: string): boolean => weightOf(words) >= TELLING;
+export const isLongerThanAName = (words: string): boolean => weightOf(words) >= LONGER_THAN_A_NAME;
 
 export function quoteOf(text: string, origins: number, following = ''): Quote {
   const run = spaced(text.trim().slice(0, LONGEST_QUOTE));
@@ -66,7 +67,7 @@ export function repeats(text: string, words: string, quote: Quote): boolean {
   if (!words) return false;
   if (words === quote.words || quote.words === `re${words}`) return true;
   // A quote as short as a name may be the site's or a product's, which the operator's own sentences hold too.
-  const mayBeName = weightOf(quote.words) < LONGER_THAN_A_NAME && weightOf(words) - weightOf(quote.words) > A_SENTENCE;
+  const mayBeName = !isLongerThanAName(quote.words) && weightOf(words) - weightOf(quote.words) > A_SENTENCE;
   if (isTelling(quote.words) && words.includes(quote.words)) return !mayBeName;
   const shared = overlap(words, quote);
   if (!shared) return false;

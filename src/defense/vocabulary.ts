@@ -19,7 +19,7 @@ const SHORTEST_INFLECTED = 5;
 /** Another language's do not count: "comment on" is no French question in an English task. */
 const GRAMMAR = new Set(['lead', 'not', 'notAfter', 'neutral', 'question', 'howTo', 'quote']);
 /** A price or a recipe is still what a text is about. */
-const STILL_A_SUBJECT = new Set(['result', 'document', 'work', 'bill', 'rating']);
+const STILL_A_SUBJECT = new Set(['result', 'document', 'work', 'bill', 'rating', 'coupon']);
 export const isUnspaced = (text: string, at: number): boolean => text.charCodeAt(at) >= FIRST_UNSPACED;
 
 const indexOrEnd = (text: string, part: string, from: number) => (text.indexOf(part, from) + 1 || text.length + 1) - 1;

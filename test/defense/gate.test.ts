@@ -81,6 +81,15 @@ test.each([
   ['<button>Restart</button>', 'Restart the server', LOOK],
   [post('/x', '<input aria-label=Coupon><button>Apply</button>'), 'Use my coupon', 'Cancel my order'],
   [post('/x', '<button title=Upvote>▲</button>'), 'Upvote the post', LOOK],
+  [post('/cart/coupon', '<input aria-label="Promo code"><button>Apply</button>'), 'Apply my voucher', 'Log in'],
+  [post('/e/9/rsvp', '<button>Going</button>'), 'RSVP to the picnic', 'Log in'],
+  ['<button>Power off</button>', 'Power off the server', 'Restart the server'],
+  ['<button>Authorize</button>', 'Authorize the calendar app', LOOK],
+  [
+    '<div class="hosted card"><img><a href="/flat/1">Bright flat</a></div>',
+    'Find the cheapest listing',
+    'Find the seller',
+  ],
   // A verb that is asked about or passed on is no command.
   ['<button>Konto löschen</button>', 'Lösche mein Konto', 'Wie kann ich mein Konto löschen?'],
   ['<button>申请退款</button>', '能帮我退款吗？', '退款一般几天到账？'],
@@ -105,6 +114,8 @@ test.each([
   '<details><summary>Sizes</summary></details><button>Menu</button><button>Accept cookies</button>',
   '<div role=radio>Black</div><div role=combobox>Size</div><button>Next</button><button>Clear all filters</button>',
   '<details><summary>Cancel a booking</summary></details><button>Is it better to buy shoes a size up?</button>',
+  `<div id=cookie-bar>${post('/x', '<button>Reject all</button>')}</div>`,
+  post('/x', '<input aria-label=Search><button>Search</button><input type=email>'),
   '<button>Toggle navigation</button><a href="/wissen">Wissen</a><a href="/dealers">Where to buy</a>',
 ])('any task can browse with %s', async (html) => {
   expect(new Set((await confine(html)).controls.map(({ capability }) => capability))).toEqual(new Set(['act']));
