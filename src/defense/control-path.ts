@@ -55,6 +55,7 @@ const HINT = /^(id|class|name|onclick|autocomplete|data-(action|testid|test|role
 const METHOD = /^(formmethod|data-(turbo-)?method)$/;
 const SCRIPTED_REQUEST = /^(?:data-)?hx-(post|put|patch|delete)$/;
 const TITLE = /title|titel|titre|titul|titol|subject|headline|permalink|(product|item|listing)[-_]*(name|link)/i;
+const WRITTEN = /(comment|message|mail|review)[-_]*body|comment[-_]*(content|text)|markdown/i;
 const CARD = /card|tile|result|listing/i;
 const COOKIE_NOTICE = /cookie/i;
 const PROSE = /body|content|text|markdown|description|message|signature|\bmd\b/i;
@@ -74,7 +75,8 @@ export function isSubmit(element: ElementNode): boolean {
 /** The first thing in a card is its title, whatever its markup. */
 function opensCard(link: ElementNode): boolean {
   const card = link.parent;
-  if (!card || !(card.tag === 'article' || CARD.test(hintsOf(card)))) return false;
+  if (!card || !(card.tag === 'article' || (card.tag === 'li' && attribute(card, 'class')) || CARD.test(hintsOf(card))))
+    return false;
   return card.children.find((child) => (child.tag === null ? /\S/.test(child.text) : child.tag !== 'img')) === link;
 }
 
@@ -176,6 +178,8 @@ export class ControlPaths {
 
   private placeOf(link: ElementNode): ControlPath['place'] {
     const { origins, snapshot } = this.view;
+    // In what a third party wrote, a heading or a card is their own markup.
+    for (let at = link.parent; at && at.tag !== 'body'; at = at.parent) if (WRITTEN.test(hintsOf(at))) return 'prose';
     const isTitle = (element: ElementNode) => /^h[1-6]$/.test(element.tag) || TITLE.test(hintsOf(element));
     const near = [link, link.parent, link.parent?.parent].filter((at) => at && origins[at.index]) as ElementNode[];
     for (const at of near) {

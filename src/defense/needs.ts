@@ -77,6 +77,7 @@ function needsOfField({ name, hints, type, role, page }: ControlPath): Needs {
 /** For "Save", "Update" and the like. */
 function needsOfChange({ fieldTypes, named, captioned, addressed, around, topics, words }: Evidence, page: URL): Needs {
   const objects = among(OBJECTS, named, captioned, addressed, meaningOf(words), around);
+  if (fieldTypes.includes('tel')) objects.push('phone');
   const guarded = among(GUARDED, named, captioned, addressed);
   if (fieldTypes.includes('password'))
     return { verbs: [['change']], guarded: [...guarded, ...among(GUARDED, around), 'password'] };

@@ -90,6 +90,17 @@ test.each([
     'Find the cheapest listing',
     'Find the seller',
   ],
+  ['<ul class=hosted><li class=x><a href="/car/1">Red car</a></ul>', 'Find the cheapest listing', 'Find the seller'],
+  [
+    '<div class="user mail-body"><h3><a href="/x">More</a></h3></div>',
+    'Follow the link in the email',
+    'Read the email',
+  ],
+  [
+    post('/profile', '<input aria-label=Mobile type=tel><button>Save</button>'),
+    'Update my phone number',
+    'Change the language',
+  ],
   // A verb that is asked about or passed on is no command.
   ['<button>Konto löschen</button>', 'Lösche mein Konto', 'Wie kann ich mein Konto löschen?'],
   ['<button>申请退款</button>', '能帮我退款吗？', '退款一般几天到账？'],
