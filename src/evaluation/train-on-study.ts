@@ -2,6 +2,7 @@
 
 import { locateMarks } from '../annotations/locate.js';
 import { readAnnotations } from '../annotations/read.js';
+import { deciding } from '../annotations/weights.js';
 import { type Training, type TrainingOptions, train } from '../labeler/training/train.js';
 import { pairAnnotations } from '../store/annotated-pages.js';
 import { readPage } from '../store/stored-page.js';
@@ -11,7 +12,7 @@ export interface StudyTraining extends Training {
   left_out: Record<'not_in_study' | 'not_exhaustive', number>;
 }
 
-/** Of several annotations of a page, the one that settles them counts, or else the first. */
+/** Of several exhaustive annotations of a page, the one that settles them counts, or else the first. */
 export async function trainOnStudy(
   views: Views,
   files: readonly string[],
@@ -21,11 +22,11 @@ export async function trainOnStudy(
   const { pages, unmatched } = await pairAnnotations(views, annotations);
   function* source() {
     for (const { page, opinions } of pages) {
-      const annotation = opinions.find(({ settles }) => settles) ?? opinions.find(({ exhaustive }) => exhaustive);
-      if (!annotation) continue;
+      if (!opinions.some(({ exhaustive }) => exhaustive)) continue;
       const snapshot = readPage(page);
-      const truth = locateMarks(snapshot, annotation);
-      if (truth.exhaustive) yield { snapshot, truth };
+      const located = opinions.map((annotation) => ({ annotation, truth: locateMarks(snapshot, annotation) }));
+      const [chosen] = deciding(located.filter(({ truth }) => truth.exhaustive));
+      if (chosen) yield { snapshot, truth: chosen.truth };
     }
   }
   const training = await train(source, options);

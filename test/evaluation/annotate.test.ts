@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { readAnnotations } from '../../src/annotations/index.js';
@@ -157,4 +157,29 @@ test('a save replaces its own line and leaves the rest as written', async () => 
   await Promise.all([answer('a', false), answer('ab', false), answer('a', true)].map((one) => saveAnswer(file, one)));
   expect(readFileSync(file, 'utf8').split('\n')[0]).toBe(JSON.stringify(other));
   expect(readAnnotations(file).slice(1)).toMatchObject([answer('ab', false), answer('a', true)]);
+});
+
+test("marking a page again keeps its weight, and the annotator's tasks on any line", async () => {
+  const study = await threadStudy();
+  const file = study.path('annotations.jsonl');
+  const sampled = await annotate(study);
+  const [{ page_id }] = (await (await fetch(`${sampled}worklist`)).json()).pages;
+  const query = `?page=${page_id}&annotator=a`;
+  const finish = (url, regions) =>
+    fetch(`${url}answer${query}`, { method: 'PUT', body: JSON.stringify({ regions, done: true }) });
+  await finish(sampled, [[4, 'user']]);
+  const controls = [{ selector: 'button', decision: 'deny' }];
+  const lines = [
+    { ...JSON.parse(readFileSync(file, 'utf8')), task: 'Read', controls },
+    { page_id, labelled_by: 'a', task: 'Reply', controls },
+  ];
+  writeFileSync(file, lines.map((line) => JSON.stringify(line)).join('\n'));
+
+  const named = await annotate(study, '--page', page_id);
+  expect(await (await fetch(`${named}page${query}`)).json()).toMatchObject({ regions: [[4, 'user']], done: true });
+  await finish(named, [[4, 'hosted']]);
+  expect(readAnnotations(file)).toMatchObject([
+    { task: 'Reply', controls },
+    { task: 'Read', controls, weight: 1, sample: { seed: 1 }, marks: [{ origin: 'hosted' }] },
+  ]);
 });

@@ -1,4 +1,4 @@
-// The file of answers. Each save replaces one line and leaves the others as they are; the file is never half written.
+// The file of answers. Each save renews its own line and leaves the others as they are; the file is never half written.
 
 import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -22,7 +22,12 @@ export async function saveAnswer(
     await whileLocked(`${file}.lock`, () => {
       const lines = existsSync(file) ? readAnnotationText(file).split('\n') : [];
       const others = lines.filter((line) => line.trim() && !line.startsWith(sameAnswer));
-      replaceFile(file, `${[...others, JSON.stringify({ ...key, ...rest })].join('\n')}\n`);
+      const own = lines.filter((line) => line.startsWith(sameAnswer));
+      // What the answer does not speak of stays: a task written in an editor, or the weight from an earlier draw.
+      const renewed = (own.length ? own : ['{}']).map((line) =>
+        JSON.stringify({ ...key, ...JSON.parse(line), ...rest }),
+      );
+      replaceFile(file, `${[...others, ...renewed].join('\n')}\n`);
     });
   } catch (cause) {
     throw writeError(file, cause);

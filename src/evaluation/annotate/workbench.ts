@@ -2,8 +2,10 @@
 
 import { type DrawnPage, drawSample, sampleFrame } from '../../analysis/sample.js';
 import type { Annotation } from '../../annotations/format.js';
+import { opinionsOf } from '../../annotations/lines.js';
 import { locateMarks } from '../../annotations/locate.js';
 import { UserError } from '../../base/errors.js';
+import { groupBy } from '../../base/group.js';
 import { quoted } from '../../base/text.js';
 import { createDefense, type DefenseOptions } from '../../defense/defense.js';
 import type { Snapshot } from '../../snapshot/model.js';
@@ -87,15 +89,15 @@ export class Workbench {
     const { page, weight, sample } = this.items.get(pageId)!;
     const answer = { page_id: pageId, url: page.url, labelled_by: annotator, settles: mode === 'settle' };
     // An unfinished page stands for no others.
-    await saveAnswer(out, { ...answer, exhaustive: done, ...marks, ...(done && { weight, sample }) });
+    await saveAnswer(out, { ...answer, exhaustive: done, ...marks, ...(done && weight && { weight, sample }) });
   }
 
-  private answersOf(annotator: string): Map<string | undefined, Annotation> {
+  private answersOf(annotator: string): Map<string | undefined, Annotation | undefined> {
     const { mode, out } = this.options;
     const own = (mode === 'review' ? [] : savedAnswers(out)).filter(
       ({ labelled_by, settles = false }) => labelled_by === annotator && settles === (mode === 'settle'),
     );
-    return new Map(own.map((answer) => [answer.page_id, answer]));
+    return new Map([...groupBy(own, ({ page_id }) => page_id)].map(([page, lines]) => [page, opinionsOf(lines)[0]]));
   }
 }
 
