@@ -79,12 +79,18 @@ export async function parseSeeds(bytes: Buffer, name: string): Promise<SeedList>
   return { seeds: [...seeds.values()], rejected, list };
 }
 
+const withoutPassword = (text: string): string => text.replace(/:[^:/@\s]+@/, ':…@');
+
 /** A seed, or what is wrong with the row. */
 function seedOf(cells: string[], layout: Layout): Seed | string {
   const address = (cells[layout.address] ?? '').replace(/\s+#.*/, '');
+  // A written sample puts an apostrophe before what a spreadsheet would take for a formula.
+  const cell = (cells[layout.category] ?? '').replace(/^'(?=[=+@-])/, '');
+  const garbled = [address, cell].find((text) => text.includes('\ufffd'));
+  if (garbled) return `${quoted(withoutPassword(garbled))} is not UTF-8, in which the file must be saved.`;
   const seed = parseAddress(address);
   if (!seed) {
-    const shown = (address || cells.join(layout.separator)).replace(/:[^:/@\s]+@/, ':…@');
+    const shown = withoutPassword(address || cells.join(layout.separator));
     return `${quoted(shown)} ${shown.includes(':…@') ? 'holds a password' : 'is not a domain or an http(s) URL'}.`;
   }
   const rank = cells[layout.rank] ?? '';
@@ -93,7 +99,6 @@ function seedOf(cells: string[], layout: Layout): Seed | string {
     if (seed.rank === undefined) return `The rank ${quoted(rank)} is not a whole number.`;
   }
   // Radar gives several categories, the main one first.
-  const cell = cells[layout.category] ?? '';
   const category = layout.header[layout.category] === 'categories' ? cell.split(';', 1)[0]!.trim() : cell;
   if (category) seed.category = category;
   return seed;

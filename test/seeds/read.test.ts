@@ -140,3 +140,15 @@ test('the shipped list has 1,500 sites, says who compiled it and claims no ranks
   expect(seeds.filter(({ rank, category }) => rank !== undefined || !category)).toEqual([]);
   expect(list).toMatchObject({ duplicates: 0, source: { compiled_by: expect.stringContaining('language model') } });
 });
+
+test('a line that is not UTF-8 is named where that would change its address or category', async () => {
+  const csv = 'url,category,note\nhttps://a.example/café,,\nb.example,Société,\nc.example,News,café\n';
+  const { seeds, rejected } = await parseSeeds(Buffer.from(csv, 'latin1'), 'a.csv');
+  expect(seeds).toMatchObject([{ url: 'https://c.example/' }]);
+  expect(rejected).toEqual([2, 3].map((line) => expect.stringMatching(`a.csv:${line}: .* is not UTF-8`)));
+});
+
+test('a category that a sample guards from spreadsheets reads back as it was', async () => {
+  const { seeds } = await parseSeeds(Buffer.from("url,category\na.example,'+18\n"), 'a.csv');
+  expect(seeds[0].category).toBe('+18');
+});
