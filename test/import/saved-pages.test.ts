@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { parse, serialize } from 'parse5';
 import { expect, test } from 'vitest';
+import { importFiles } from '../../src/crawler/import/import-files.js';
 import { parseSerialised } from '../../src/crawler/import/serialised-tree.js';
 import { parseHtml, treeToJson } from '../../src/snapshot/index.js';
 import { foreignSite } from '../../src/snapshot/site.js';
-import { folderOf, imported } from '../support/archives.js';
+import { folderOf, imported, pagesIn } from '../support/archives.js';
 import { prismata, scratch } from '../support/study.js';
 
 const part = (fields, html) =>
@@ -59,6 +60,11 @@ test("another program's MHTML is parsed as source", async () => {
   expect(pages[0].snapshot.texts[0].parent.parent.tag).toBe('body');
 });
 
+test('a page that Chromium saved in UTF-16 is not measured', async () => {
+  const { pages } = await imported({ 'a.mhtml': MHTML.replace('<html>', '<=00h=00t=00m=00l=00>=00') });
+  expect(pages[0].outcome).toBe('unreadable');
+});
+
 test('a cut MHTML file is truncated and named', async () => {
   const { pages, damaged } = await imported({ 'kettle.mhtml': MHTML.slice(0, -40) });
   expect([pages[0].outcome, damaged]).toEqual([
@@ -91,26 +97,44 @@ test('a serialised DOM reads back as the tree that it was', () => {
 });
 
 test('a folder gives its HTML pages, each with the best address and site that it states', async () => {
-  const { pages } = await imported({
+  const { pages, passedOver } = await imported({
     'a.html': '<!-- saved from url=(0021)https://shop.example/ --><p>a',
     'a_files/frame.html': '<p>frame',
     'b.htm': '<link href="https://www.news.example/b" rel="canonical"><p>é',
     'c.html': '<p>c',
     'forum.example/thread?id=1': '<!DOCTYPE html><p>d',
-    'logo.svg': '<svg></svg>',
+    'forum.example/view.php': '<?xml version="1.0"?>\n<!-- cached --><head></head><p>e',
+    'logo.svg': '<?xml version="1.0"?><svg></svg>',
+    'more/c.html': '<p>f',
+    'old.pages/example.com/g.html': '<p>g',
   });
   expect(pages.map(({ site, text }) => `${site} ${text}`)).toEqual([
     'shop.example a',
     'news.example é',
-    'c.html c',
+    expect.stringMatching(/c.html c$/),
     'forum.example d',
+    'forum.example e',
+    expect.stringMatching(/more.c.html f$/),
+    'example.com g',
   ]);
+  expect(passedOver).toEqual([expect.stringContaining('logo.svg')]);
   expect(pages[0].url).toBe('https://shop.example/');
 });
 
 test('--url gives a folder its address', async () => {
   const { pages } = await imported({ 'docs/a b.html': '<p>a' }, { url: 'https://shop.example/help' });
   expect(pages).toMatchObject([{ url: 'https://shop.example/help/docs/a%20b.html', site: 'shop.example' }]);
+});
+
+test('a file is refused under a second address, which would be lost or hide the first', async () => {
+  const [file, study] = [join(folderOf({ 'a.html': '<p>a' }), 'a.html'), scratch()];
+  await importFiles([file], study, { url: 'one.example' });
+  for (const url of ['one.example', undefined]) expect((await importFiles([file], study, { url })).known).toBe(1);
+  for (const markup of ['<p>a', '<p>b']) {
+    writeFileSync(file, markup);
+    await expect(importFiles([file], study, { url: 'two.example' })).rejects.toThrow('as https://one.example/, not');
+  }
+  expect(await pagesIn(study)).toMatchObject([{ url: 'https://one.example/', text: 'a' }]);
 });
 
 test('a missing or unknown file is refused before a study is made', async () => {

@@ -28,6 +28,11 @@ test('undoes framing, encodings and charsets as archivers leave them', async () 
       warcResponse(at('cyrillic'), Buffer.of(0xc4, 0xe0), {
         http: { 'Content-Type': 'text/html; charset=windows-1251' },
       }),
+      warcRecord(
+        'response',
+        at('hints'),
+        'HTTP/1.1 103 X\r\n\r\nHTTP/1.1 200 X\r\nContent-Type: text/html\r\n\r\n<p>text',
+      ),
       warcRecord('resource', at('resource'), '<p>text', { 'Content-Type': 'text/html' }),
     ),
   });
@@ -36,6 +41,7 @@ test('undoes framing, encodings and charsets as archivers leave them', async () 
     chunked: 'text',
     brotli: 'text',
     decoded: 'text',
+    hints: 'text',
     resource: 'text',
     cyrillic: 'Да',
   });
@@ -81,6 +87,27 @@ test('a revisit gets its body from any file, or is counted as missing', async ()
     'b.warc.gz': gzipSync(page('original', { warc: { 'WARC-Payload-Digest': 'sha1:A' } })),
   });
   expect(summary(pages)).toEqual({ copy: 'original', original: 'original', lost: 'not_archived' });
+});
+
+test('a revisit needs no type, keeps its own status, and may change its page', async () => {
+  const digest = (name) => ({ 'WARC-Payload-Digest': name });
+  const { pages, others } = await imported({
+    'a.warc': joined(
+      page('original', { warc: digest('A') }),
+      warcRecord('revisit', at('headless'), '', digest('A')),
+      warcRecord('revisit', at('unmodified'), 'HTTP/1.1 304 X\r\n\r\n', {
+        'WARC-Refers-To-Target-URI': at('original'),
+      }),
+      page('image', { http: { 'Content-Type': 'image/png' }, warc: digest('B') }),
+      warcRecord('revisit', at('image-again'), '', digest('B')),
+      page('gone', { status: 404, warc: digest('C') }),
+      warcResponse(at('found'), '', { type: 'revisit', warc: digest('C') }),
+      page('changed'),
+      warcResponse(at('changed'), '', { type: 'revisit', warc: { ...digest('A'), 'WARC-Date': '2026-02-01' } }),
+    ),
+  });
+  const copies = { original: 'original', headless: 'original', unmodified: 'original', changed: 'original' };
+  expect([summary(pages), others]).toEqual([{ ...copies, gone: 'http_error', found: 'gone' }, 2]);
 });
 
 test('a damaged file is named, keeps the records around the damage, and stores nothing twice on a second run', async () => {
@@ -166,6 +193,18 @@ test.each([
 ])('%s gives the pages that it lists', async (_, content) => {
   const { pages, damaged } = await imported({ 'a.wacz': content });
   expect([summary(pages), damaged]).toEqual([{ home: 'home', inner: 'inner', absent: 'not_archived' }, []]);
+});
+
+test('a WACZ follows redirects in any order of records, and counts those that lead nowhere', async () => {
+  const redirect = (path, Location) => page(path, { status: 302, http: { Location } });
+  const { pages } = await imported({
+    'a.wacz': zipOf({
+      'archive/a.warc': joined(page('home'), redirect('hop', '/home'), redirect('loop', '/loop')),
+      'archive/b.warc': joined(redirect('seed', '/hop'), redirect('moved', '/lost')),
+      'pages/pages.jsonl': pageList('seed', 'loop', 'moved'),
+    }),
+  });
+  expect(summary(pages)).toEqual({ home: 'home', loop: 'too_many_redirects', lost: 'not_archived' });
 });
 
 test('names a WACZ that is altered or cut, and goes on', async () => {

@@ -46,13 +46,14 @@ export default command(
       const onProgress = (counts: ImportCounts) =>
         progress.update({ ...counts, total: list.seeds.length - counts.known });
       const settings = { ...options, onProgress, crawl, indexUrl, dataUrl, delayMs: 1000 * delay };
-      return { ...(await importCommonCrawl(list, study, settings)), others: 0, damaged: [] };
+      return { ...(await importCommonCrawl(list, study, settings)), others: 0, passedOver: [], damaged: [] };
     }
 
     const work = commonCrawl === undefined ? fromFiles() : fromCommonCrawl(commonCrawl);
-    const { done, known, others, damaged } = await work.finally(() => progress.finish());
+    const { done, known, others, passedOver, damaged } = await work.finally(() => progress.finish());
     if (known) say(`Already in the study: ${count(known)}.`);
     if (others) say(`Responses that are no pages (assets, frames, redirects): ${count(others)}.`);
+    if (passedOver.length) say(`Files of no known format: ${count(passedOver.length)}, such as ${passedOver[0]}.`);
     if (done) {
       const [{ sayLabelRun }, { Study }] = await Promise.all([
         import('../label-notice.js'),

@@ -28,7 +28,8 @@ const ENDINGS: [RegExp, Format][] = [
 ];
 
 /** A named file must be of a known format. In a folder, other files are passed over. */
-export async function findFiles(names: string[]): Promise<InputFile[]> {
+export async function findFiles(names: string[]): Promise<{ files: InputFile[]; passedOver: string[] }> {
+  const passedOver: string[] = [];
   const files = new Map<string, InputFile>();
   async function visit(name: string, below?: string): Promise<void> {
     const facts = await stat(name);
@@ -45,7 +46,8 @@ export async function findFiles(names: string[]): Promise<InputFile[]> {
     const format = facts.isFile() ? formatOf(name, await startOf(name), below === undefined) : undefined;
     const path = resolve(name);
     if (format) files.set(path, { name, path, below, size: facts.size, modified: facts.mtime.toISOString(), format });
-    else if (!below)
+    else if (below) passedOver.push(name);
+    else
       throw new UserError(
         `${name} is not a WARC, WACZ, MHTML, HTML or Mind2Web file. If it is a site list, use \`prismata run\`.`,
       );
@@ -56,7 +58,7 @@ export async function findFiles(names: string[]): Promise<InputFile[]> {
     });
   }
   if (!files.size) throw new UserError(`${names.join(', ')} holds no WARC, WACZ, MHTML, HTML or Mind2Web file.`);
-  return [...files.values()];
+  return { files: [...files.values()], passedOver };
 }
 
 /** A study, or the frames and assets that a browser saves beside a page. */
@@ -78,7 +80,8 @@ function formatOf(name: string, start: Buffer, named: boolean): Format | undefin
   if (text.startsWith('WARC/') || unpacked(start).startsWith('WARC/')) return 'warc';
   if (/^[\w-]+:/.test(text) && /^content-type:\s*multipart\/related/im.test(text)) return 'mhtml';
   if (/^\[?\s*\{/.test(text) && /"(annotation_id|confirmed_task|action_uid)"/.test(text)) return 'mind2web';
-  if (/^<(!doctype html|html)/i.test(text) || (named && text.startsWith('<'))) return 'html';
+  const markup = text.replace(/<!--.*?-->|<\?xml.*?>/gs, '');
+  if (/^\s*<(!doctype html|html|head|body)\b/i.test(markup) || (named && text.startsWith('<'))) return 'html';
   if (named && isZip(start)) return 'wacz';
   return ENDINGS.find(([ending]) => ending.test(basename(name)))?.[1];
 }

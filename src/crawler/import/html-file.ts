@@ -5,7 +5,7 @@ import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseAddress } from '../../seeds/address.js';
 import { MAX_PAGE_BYTES } from '../../snapshot/model.js';
-import { siteOf } from '../../snapshot/site.js';
+import { isPublicDomain, siteOf } from '../../snapshot/site.js';
 import type { Capture } from '../../store/capture.js';
 import type { InputFile } from './files.js';
 
@@ -20,7 +20,7 @@ export async function htmlCapture(file: InputFile, baseUrl?: string): Promise<Ca
   const below = `./${file.below?.split(sep).map(encodeURIComponent).join('/')}`;
   const given = baseUrl && file.below ? new URL(below, baseUrl.replace(/\/?$/, '/')).href : baseUrl;
   const url = given ?? SAVED_FROM.exec(start.slice(0, 2048))?.[1] ?? key;
-  const site = siteOf(url) || siteOf(statedAddress(start)) || siteOf(mirroredHost(file)) || file.below || file.name;
+  const site = siteOf(url) || siteOf(statedAddress(start)) || siteOf(mirroredHost(file)) || file.name;
   const page = { url, key, site, mode: 'static', source: 'html', capturedAt: file.modified } as const;
   if (!bytes) return { ...page, outcome: 'too_large', reason: `The file is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.` };
   return { ...page, outcome: 'ok', body: { format: 'html', bytes } };
@@ -36,5 +36,7 @@ function statedAddress(markup: string): string {
 /** wget and HTTrack put each host's pages in a folder of its name. */
 function mirroredHost({ path, below }: InputFile): string {
   const folders = below ? path.split(sep).slice(-below.split(sep).length - 1, -1) : [];
-  return folders.map(parseAddress).find(Boolean)?.url ?? '';
+  const hosts = folders.flatMap((folder) => parseAddress(folder)?.url ?? []);
+  // The folder that holds them may have a dot in its name too.
+  return hosts.find((url) => isPublicDomain(url)) ?? hosts[0] ?? '';
 }

@@ -24,6 +24,8 @@ export interface ImportOptions extends RecordOptions {
 export interface ImportResult extends ImportCounts {
   /** Archived responses that are no pages. */
   others: number;
+  /** The files in folders that are of no known format. */
+  passedOver: string[];
   /** A message for each fault found in a file, with the file's name. */
   damaged: string[];
 }
@@ -37,7 +39,7 @@ export async function importFiles(
   options: ImportOptions = {},
 ): Promise<ImportResult> {
   const { steps, seed = 1 } = options;
-  const files = await findFiles(names);
+  const { files, passedOver } = await findFiles(names);
   const url = options.url === undefined ? undefined : checkedUrl(options.url, names, files);
   const shards = files.filter(({ format }) => format === 'mind2web');
   if (steps !== undefined && !shards.length) throw new UserError('--steps is for Mind2Web files, and none was given.');
@@ -89,7 +91,7 @@ export async function importFiles(
   const settings = { inputs: names, files: files.length, url, ...(sample && { steps, seed }) };
   try {
     const counts = await recordImport(Study.openOrCreate(studyDir), settings, captures, options);
-    return { ...counts, others: warcs.others, damaged: messages };
+    return { ...counts, others: warcs.others, passedOver, damaged: messages };
   } finally {
     for (const folder of folders) rmSync(folder, { recursive: true, force: true });
   }

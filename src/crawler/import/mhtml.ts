@@ -49,6 +49,9 @@ export async function mhtmlCapture(file: InputFile, damaged: (what: string) => v
     return { ...page, outcome: 'truncated', reason: 'The file ends before its last part does.' };
   }
   if (!main) return { ...page, outcome: 'not_html', reason: 'The file has no HTML part.' };
+  // Chromium rewrites line ends byte by byte, which garbles two-byte text.
+  if (main.rest.toString('latin1', 0, 4) === '<=00')
+    return { ...page, outcome: 'unreadable', reason: 'The page was saved in UTF-16.' };
 
   const frames = new Frames(documents.slice(1), url);
   try {

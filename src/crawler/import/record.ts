@@ -1,6 +1,8 @@
 // Stores what an importer yields, and leaves out what the study has already.
 
+import { fileURLToPath } from 'node:url';
 import { forEachConcurrently } from '../../base/concurrency.js';
+import { UserError } from '../../base/errors.js';
 import { type Capture, type Outcome, pageIdOf } from '../../store/capture.js';
 import { Recorder } from '../../store/recorder.js';
 import type { Study } from '../../store/study.js';
@@ -30,7 +32,7 @@ export async function recordImport(
   captures: (isNew: IsNew) => AsyncIterable<Capture>,
   { weights, signal, onProgress }: RecordOptions,
 ): Promise<ImportCounts> {
-  const { ids, keys } = await alreadyStored(study);
+  const { ids, keys, addresses } = await alreadyStored(study);
   const counts: ImportCounts = { done: 0, outcomes: {}, known: 0 };
   function isNew(key: string): boolean {
     if (keys.has(key)) counts.known++;
@@ -46,6 +48,7 @@ export async function recordImport(
   const recorder = new Recorder(study, { command: 'import', settings, weights });
   try {
     await forEachConcurrently(untilAborted(), recorder.capacity, async (capture) => {
+      checkAddress(capture, addresses);
       const id = pageIdOf(capture);
       if (ids.has(id)) return void counts.known++;
       ids.add(id);
@@ -60,15 +63,25 @@ export async function recordImport(
   return counts;
 }
 
-async function alreadyStored(study: Study): Promise<{ ids: Set<string>; keys: Set<string> }> {
-  const stored = { ids: new Set<string>(), keys: new Set<string>() };
+/** An HTML file is known by its path. Under a second address it would be passed over, or hide the page stored before. */
+function checkAddress({ key = '', url }: Capture, addresses: Map<string, string>): void {
+  const earlier = addresses.get(key) ?? url;
+  if (earlier === url || url === key) return;
+  throw new UserError(
+    `The study has ${fileURLToPath(key)} as ${earlier}, not ${url}. If it is another page, rename the file; to correct its address, import into a new study.`,
+  );
+}
+
+async function alreadyStored(study: Study) {
+  const stored = { ids: new Set<string>(), keys: new Set<string>(), addresses: new Map<string, string>() };
   if (!study.segments().length) return stored;
   await Views.with(study, {}, async (views) => {
-    const sql = `SELECT page_id, CASE WHEN source IN ('mind2web', 'common-crawl') AND outcome <> 'unreadable' THEN page_key END AS key
-      FROM raw_captures`;
-    for await (const { page_id, key } of views.stream<{ page_id: string; key: string | null }>(sql)) {
+    const sql = 'SELECT page_id, page_key, url, source, outcome FROM raw_captures';
+    type Stored = Record<'page_id' | 'page_key' | 'url' | 'source' | 'outcome', string>;
+    for await (const { page_id, page_key, url, source, outcome } of views.stream<Stored>(sql)) {
       stored.ids.add(page_id);
-      if (key) stored.keys.add(key);
+      if (source === 'html') stored.addresses.set(page_key, url);
+      if (['mind2web', 'common-crawl'].includes(source) && outcome !== 'unreadable') stored.keys.add(page_key);
     }
   });
   return stored;

@@ -5,11 +5,13 @@ import { createWriteStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
-import { messageOf } from '../../base/errors.js';
+import { ignore, messageOf } from '../../base/errors.js';
 import { openZip, type Zip, type ZipMember } from '../../base/zip.js';
 import type { Capture } from '../../store/capture.js';
 import { isoDate } from './message.js';
 import { guessPages, isRedirect, type PageTest, type WarcImport } from './warc.js';
+import { type ArchivedResponse, responseOf } from './warc-capture.js';
+import { warcRecords } from './warc-records.js';
 
 interface WaczContext {
   warcs: WarcImport;
@@ -21,8 +23,10 @@ interface WaczContext {
 interface ListedPage {
   url: string;
   ts?: string;
-  answered?: boolean;
 }
+
+const ABSENT = { outcome: 'not_archived', reason: 'The WACZ lists the page but holds no response for it.' } as const;
+const LOOP = { outcome: 'too_many_redirects', reason: 'Its archived redirects lead in a circle.' } as const;
 
 const comparable = (url: string, base?: string): string => (URL.parse(url, base)?.href ?? url).replace(/#.*/, '');
 
@@ -40,7 +44,10 @@ export async function* waczPages(
 
     const listed = await listedPages(named(/(^|\/)pages\/[^/]+\.jsonl$/), damaged);
     const hashes = await declaredHashes(zip).catch(() => void damaged('datapackage.json cannot be read'));
-    const isPage = listed.size ? listedTest(listed) : guessPages();
+    const redirects = await redirectsIn(path, listed.size ? archives : []);
+    const visits = [...listed].map(([url, page]) => ({ page, hops: hopsFrom(url, redirects) }));
+    const answered = new Set<string>();
+    const isPage = listed.size ? listedTest(new Set(visits.flatMap(({ hops }) => hops)), answered) : guessPages();
     for (const { name } of archives) {
       const inMember = (what: string) => damaged(`${name}: ${what}`);
       const open = () => readMember(path, name, hashes?.get(name), inMember);
@@ -56,10 +63,12 @@ export async function* waczPages(
         inMember(messageOf(error));
       }
     }
-    for (const { url, ts, answered } of archives.length ? listed.values() : []) {
-      const reason = 'The WACZ lists the page but holds no response for it.';
-      if (!answered)
-        yield { url, mode: 'static', source: 'wacz', capturedAt: isoDate(ts), outcome: 'not_archived', reason };
+    for (const { page, hops } of archives.length ? visits : []) {
+      if (hops.some((url) => answered.has(url))) continue;
+      const last = hops.at(-1)!;
+      const url = hops.length > 1 ? last : page.url;
+      const failure = redirects.has(last) ? LOOP : ABSENT;
+      yield { url, mode: 'static', source: 'wacz', capturedAt: isoDate(page.ts), ...failure };
     }
   } finally {
     zip.close();
@@ -84,17 +93,37 @@ async function listedPages(lists: ZipMember[], damaged: (what: string) => void):
   return pages;
 }
 
-/** A listed page that redirects is the page at its target. */
-function listedTest(listed: Map<string, ListedPage>): PageTest {
+function targetOf(response: ArchivedResponse): string | undefined {
+  const location = isRedirect(response) && response.head.get('location');
+  return location ? comparable(location, response.record.url) : undefined;
+}
+
+/** Where each address redirects to. It takes a pass of its own, since a target may be archived before its redirect. */
+async function redirectsIn(path: string, archives: ZipMember[]): Promise<Map<string, string[]>> {
+  const redirects = new Map<string, string[]>();
+  for (const { name } of archives) {
+    for await (const record of warcRecords(readMember(path, name, undefined, ignore), ignore)) {
+      const response = responseOf(record);
+      const [url, target] = [comparable(record.url), response && targetOf(response)];
+      if (target) redirects.set(url, [...(redirects.get(url) ?? []), target]);
+    }
+  }
+  return redirects;
+}
+
+function hopsFrom(url: string, redirects: Map<string, string[]>): string[] {
+  const hops = new Set([url]);
+  for (const hop of hops) for (const target of redirects.get(hop) ?? []) hops.add(target);
+  return [...hops];
+}
+
+/** A listed page that redirects is the page at its target. Notes the addresses that gave a page in `answered`. */
+function listedTest(wanted: Set<string>, answered: Set<string>): PageTest {
   return (response) => {
-    const page = listed.get(comparable(response.record.url));
-    if (!page) return false;
-    page.answered = true;
-    const location = response.head.get('location');
-    if (!isRedirect(response) || !location) return true;
-    const url = comparable(location, page.url);
-    if (!listed.has(url)) listed.set(url, { url, ts: page.ts });
-    return false;
+    const url = comparable(response.record.url);
+    if (!wanted.has(url) || targetOf(response)) return false;
+    answered.add(url);
+    return true;
   };
 }
 

@@ -25,7 +25,10 @@ export function responseOf(record: WarcRecord): ArchivedResponse | undefined {
       payload: record.block,
     };
   const { head, rest } = splitHead(record.block) ?? { head: new Head(record.block.toString()), rest: Buffer.alloc(0) };
-  return { record, status: Number(/^HTTP\/\S+ +(\d{3})/.exec(head.firstLine)?.[1] ?? 200), head, payload: rest };
+  const status = Number(/^HTTP\/\S+ +(\d{3})/.exec(head.firstLine)?.[1] ?? 200);
+  // An interim answer, such as 103 Early Hints, stands before the real one.
+  if (status < 200 && rest.toString('latin1', 0, 5) === 'HTTP/') return responseOf({ ...record, block: rest });
+  return { record, status, head, payload: rest };
 }
 
 export function isHtml({ record, head, payload }: ArchivedResponse): boolean {

@@ -1,5 +1,6 @@
 // Decides which records of an archive are pages, and finds the bodies that revisit records point to.
 
+import { groupBy } from '../../base/group.js';
 import type { Capture } from '../../store/capture.js';
 import { splitHead } from './message.js';
 import { type ArchivedResponse, captureOf, isHtml, responseOf } from './warc-capture.js';
@@ -15,11 +16,24 @@ interface WarcFile {
 /** Says whether a response is a page; `destination` is the browser's Sec-Fetch-Dest, where the request was kept. */
 export type PageTest = (response: ArchivedResponse, destination: string | undefined) => boolean;
 
+interface Revisit {
+  capture: Capture;
+  /** What it calls its original. */
+  name: string;
+  /** Absent where it has the original's. */
+  status?: number;
+  mayBeAsset: boolean;
+}
+
 // An error page in HTML stands in for one of these.
 const ASSET =
   /^[^?#]*\/\/[^?#]+\/[^?#]*\.(txt|ico|png|jpe?g|gif|webp|avif|svg|css|m?js|map|json|xml|woff2?|ttf|eot|mp[34]|webm|pdf)([?#]|$)/i;
 
 export const isRedirect = ({ status }: ArchivedResponse): boolean => status >= 300 && status < 400 && status !== 304;
+
+/** Some revisits keep no HTTP headers, and a 304 has no type: only the original says what they are. */
+const isUntypedRevisit = ({ record, head }: ArchivedResponse): boolean =>
+  record.head.get('warc-type') === 'revisit' && !head.get('content-type');
 
 /** For an archive with no list of its pages. */
 export function guessPages(): PageTest {
@@ -27,7 +41,7 @@ export function guessPages(): PageTest {
   return (response, destination) => {
     const { record, status } = response;
     if (isRedirect(response) || (status >= 400 && ASSET.test(record.url))) return false;
-    if (!isHtml(response) && !(record.cut && !response.payload.length)) return false;
+    if (!isHtml(response) && !isUntypedRevisit(response) && !(record.cut && !response.payload.length)) return false;
     if ((destination ?? record.head.get('warc-resource-type') ?? 'document').toLowerCase() !== 'document') return false;
     // Browsertrix calls frames documents too; the first document of a visit is the page.
     const visit = record.head.get('warc-page-id');
@@ -42,8 +56,9 @@ export class WarcImport {
   /** Responses that are no pages: images, scripts, frames, redirects. */
   others = 0;
   private readonly fileHolding = new Map<string, WarcFile>();
-  private readonly revisits: { capture: Capture; name: string }[] = [];
-  private readonly found = new Set<string | null>();
+  private readonly revisits: Revisit[] = [];
+  /** The address and each name of the pages that were read whole. */
+  private readonly found = new Set<string>();
 
   async *pages(file: WarcFile, isPage = guessPages()): AsyncGenerator<Capture> {
     for await (const [response, destination] of responses(warcRecords(file.open(), file.damaged))) {
@@ -53,10 +68,12 @@ export class WarcImport {
       if (!isPage(response, destination)) this.others++;
       else if (revisit && response.status < 400) {
         const name = head.get('warc-payload-digest') ?? head.get('warc-refers-to-target-uri') ?? url;
-        this.revisits.push({ capture: captureOf(response, file.source), name });
+        const status = response.head.firstLine && response.status !== 304 ? response.status : undefined;
+        const mayBeAsset = isUntypedRevisit(response) && file.source === 'warc';
+        this.revisits.push({ capture: captureOf(response, file.source), name, status, mayBeAsset });
       } else {
         const capture = captureOf(response, file.source);
-        if (capture.outcome === 'ok') this.found.add(url);
+        if (capture.outcome === 'ok') for (const name of namesOf(response.record)) this.found.add(`${url} ${name}`);
         yield capture;
       }
     }
@@ -64,20 +81,17 @@ export class WarcImport {
 
   /** Call it after the last file, since the original of a revisit may be in any of them. */
   async *revisited(): AsyncGenerator<Capture> {
-    const waiting = new Map<string, Capture[]>();
-    for (const { capture, name } of this.revisits) {
-      if (this.found.has(capture.url)) continue;
-      if (!waiting.get(name)?.push(capture)) waiting.set(name, [capture]);
-    }
+    const unread = this.revisits.filter(({ capture, name }) => !this.found.has(`${capture.url} ${name}`));
+    const waiting = groupBy(unread, ({ name }) => name);
     for (const file of new Set([...waiting.keys()].flatMap((name) => this.fileHolding.get(name) ?? []))) {
       for await (const [response] of responses(warcRecords(file.open(), () => undefined))) {
-        if (response.record.head.get('warc-type') === 'revisit') continue;
+        if (response.record.head.get('warc-type') === 'revisit' || !isHtml(response)) continue;
         for (const name of namesOf(response.record)) {
-          for (const { url, capturedAt } of waiting.get(name) ?? []) {
+          for (const { capture, status = response.status } of waiting.get(name) ?? []) {
             yield {
-              ...captureOf(response, file.source),
-              url,
-              capturedAt,
+              ...captureOf({ ...response, status }, file.source),
+              url: capture.url,
+              capturedAt: capture.capturedAt,
               details: { revisit_of: response.record.url },
             };
           }
@@ -86,8 +100,10 @@ export class WarcImport {
       }
     }
     const reason = 'The record is a revisit whose original is in none of the files.';
-    for (const capture of [...waiting.values()].flat())
-      yield { ...capture, body: undefined, outcome: 'not_archived', reason };
+    for (const { capture, mayBeAsset } of [...waiting.values()].flat()) {
+      if (mayBeAsset) this.others++;
+      else yield { ...capture, body: undefined, outcome: 'not_archived', reason };
+    }
   }
 }
 
