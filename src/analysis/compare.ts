@@ -5,8 +5,8 @@ import { sum } from '../base/group.js';
 import type { Mode } from '../snapshot/model.js';
 import type { Views } from '../store/views.js';
 import { MOST_CLUSTERS } from './clusters.js';
-import { type Difference, estimateDifference, type Shares } from './intervals.js';
-import { COUNTS, type Counts, DENOMINATORS, FIGURES, type FigureName, type Reading } from './statistics.js';
+import { type Difference, estimateDifference } from './intervals.js';
+import { COUNTS, type Counts, FIGURES, type FigureName, type Reading, sharesOf } from './statistics.js';
 
 interface Side extends Counts {
   study: string;
@@ -95,11 +95,6 @@ function clustersOf(sites: string[], counts: Map<string, Counts>): Counts[] {
   for (const [at, site] of sites.entries()) if (counts.has(site)) dealt[at % dealt.length]!.push(counts.get(site)!);
   return dealt.map(totalOf);
 }
-
-const sharesOf = (clusters: Counts[], name: FigureName): Shares => ({
-  parts: clusters.map((cluster) => cluster[name]),
-  wholes: clusters.map((cluster) => cluster[DENOMINATORS[name]]),
-});
 
 function largestFirst(sites: Comparison['changed']): Comparison['changed'] {
   type Site = (typeof sites)[number];

@@ -7,8 +7,16 @@
 
 import { sum } from '../base/group.js';
 import { seededRandom } from '../base/random.js';
-import { type Estimate, percentiles } from './intervals.js';
-import { COUNTS, type Counts, DENOMINATORS, type Figure, type FigureName, type Funnel } from './statistics.js';
+import { type Estimate, narrowestInterval, percentiles } from './intervals.js';
+import {
+  COUNTS,
+  type Counts,
+  DENOMINATORS,
+  type Figure,
+  type FigureName,
+  type Funnel,
+  sharesOf,
+} from './statistics.js';
 
 const RESAMPLES = 1000;
 
@@ -48,7 +56,9 @@ export function correctedFunnel(clusters: readonly Counts[], checked: readonly C
       });
       return percentiles(shares);
     }
-    return { share, low: Math.min(share, limits(-1).low), high: Math.max(share, limits(1).high) };
+    // Annotating pages adds no sites, so a count that few sites hold keeps the doubt that it has uncorrected.
+    const bound = narrowestInterval(share, sharesOf(clusters, name));
+    return { share, low: Math.min(bound.low, limits(-1).low), high: Math.max(bound.high, limits(1).high) };
   }
 
   const count = (name: keyof Counts) => Math.max(0, counts[COUNTS.indexOf(name)]!);

@@ -39,11 +39,20 @@ function estimateFrom({ parts, wholes }: Shares, resampledShares: Float64Array):
   if (!whole) return { share: null, low: null, high: null };
   const share = sum(parts) / whole;
   const resampled = percentiles(resampledShares);
-  // For rare counts, take whole clusters to move together: Kish's effective number of them.
-  const rare = isRare({ parts, wholes });
-  const bound = wilson(share, rare ? whole ** 2 / sum(wholes.map((size) => size ** 2)) : whole);
-  return { share, low: Math.min(resampled.low, bound.low, share), high: Math.max(resampled.high, bound.high, share) };
+  const bound = narrowestInterval(share, { parts, wholes });
+  return { share, low: Math.min(resampled.low, bound.low), high: Math.max(resampled.high, bound.high) };
 }
+
+/** The least doubt that these clusters leave about a share. For rare counts, whole clusters are taken to move together. */
+export function narrowestInterval(share: number, { parts, wholes }: Shares): Interval {
+  const trials = isRare({ parts, wholes }) ? effectiveNumber(wholes) : sum(wholes);
+  const { low, high } = trials ? wilson(share, trials) : { low: share, high: share };
+  return { low: Math.min(low, share), high: Math.max(high, share) };
+}
+
+/** Kish's: how many clusters of equal size would tell as much as these. */
+const effectiveNumber = (sizes: readonly number[]): number =>
+  sum(sizes) ** 2 / sum(sizes.map((size) => size ** 2)) || 0;
 
 /** The shares of `whole` of columns that are each a part of the one before. No part's bound exceeds its container's. */
 export function nestedShares<Whole extends string, Part extends string>(
@@ -81,11 +90,13 @@ export function estimateDifference(before: Shares, after: Shares, seed = 1): Dif
     bootstrapShares(after.parts, after.wholes, seed).map((share, at) => share - resampled[at]!),
   );
   // A cluster that a side lacks has no share there, and so has not moved.
-  const moved = after.parts.filter(
-    (part, at) => Math.abs(part / after.wholes[at]! - before.parts[at]! / before.wholes[at]!) > 0,
-  );
-  if (moved.length < FEW_CLUSTERS && (isRare(before) || isRare(after))) {
-    // Newcombe's interval, built from each side's own bounds, which do not collapse.
+  const moves = after.parts.map((part, at) => {
+    const [oldSize, newSize] = [before.wholes[at]!, after.wholes[at]!];
+    return Math.abs(part / newSize - before.parts[at]! / oldSize) * (oldSize + newSize) || 0;
+  });
+  if (effectiveNumber(moves) < FEW_CLUSTERS) {
+    // A few clusters hold the change, so resampling cannot show its spread. Newcombe's interval is built from each
+    // side's own bounds, which do not collapse.
     low = Math.min(low, difference - Math.hypot(now.share - now.low!, old.high! - old.share));
     high = Math.max(high, difference + Math.hypot(now.high! - now.share, old.share - old.low!));
   }

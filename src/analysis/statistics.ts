@@ -3,7 +3,7 @@
 import type { Mode } from '../snapshot/model.js';
 import type { Views } from '../store/views.js';
 import { keepViews, siteClusters } from './clusters.js';
-import { type Estimate, nestedShares } from './intervals.js';
+import { type Estimate, nestedShares, type Shares } from './intervals.js';
 import { PAPER } from './paper.js';
 import { questionSql } from './sql-files.js';
 
@@ -32,6 +32,11 @@ export interface Figure extends Estimate {
 export type Funnel = { paths: number } & Record<FigureName, Figure>;
 export type Counts = Record<'paths' | FigureName, number>;
 export const COUNTS = ['paths', ...FIGURES] as const;
+
+export const sharesOf = (clusters: readonly Counts[], name: FigureName): Shares => ({
+  parts: clusters.map((cluster) => cluster[name]),
+  wholes: clusters.map((cluster) => cluster[DENOMINATORS[name]]),
+});
 
 /** The headline reading stands at the top level. */
 export interface Statistics extends Funnel {

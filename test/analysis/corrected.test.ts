@@ -41,6 +41,17 @@ test('annotating every page gives the true counts', async () => {
   expect(result.corrected.readings.node.paths).toBe(19 + 2 * 15);
 });
 
+test('annotating every page of one site does not narrow the doubt about other sites', async () => {
+  const page = ['https://one.test/', `<p class="found">${linked}</p>${KINDS.paths.repeat(99)}`];
+  const { dir } = await scriptedStudy(Object.fromEntries([page]));
+  const file = annotationFile([{ url: page[0], ...marked }]);
+  const result = JSON.parse(
+    (await prismata(['stats', '--study', dir, '--annotations', file, '--format', 'json'])).stdout,
+  );
+  expect(result.corrected.residual_non_link).toEqual(result.residual_non_link);
+  expect(result.corrected.residual_non_link.high).toBeCloseTo(0.793, 3);
+});
+
 test('labels of a page that was parsed otherwise are left out, not laid on other elements', async () => {
   const other = await scriptedStudy(Object.fromEntries(PAGES));
   const shifted = ({ audit }) => ({

@@ -104,3 +104,18 @@ test('shared draws give the shares that drawing anew for each figure gives', () 
     expect(bootstrapShares(parts, wholes, seed)).toEqual(plain);
   }
 });
+
+test('a change that few sites hold keeps its doubt, though the share is common', () => {
+  const wholes = times(200, 100);
+  const before = { parts: times(200, 20), wholes };
+  const random = seededRandom(4);
+  // One site in 200 rises by 80 points. Resampling a study that has none of them would rule that out.
+  const covered = shareOfTrials(() => {
+    const parts = before.parts.map((part) => (random() < 0.005 ? 100 : part));
+    return holds(estimateDifference(before, { parts, wholes }), 0.005 * 0.8);
+  });
+  expect(covered).toBeGreaterThanOrEqual(0.95);
+  // Twenty sites move, but one holds most of the change.
+  const parts = before.parts.map((part, at) => (at ? part + Number(at < 20) : 100));
+  expect(estimateDifference(before, { parts, wholes }).low).toBeLessThan(0);
+});
