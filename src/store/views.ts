@@ -15,7 +15,7 @@ import { TABLE_NAMES, TABLES, WARC_FILE } from './tables.js';
 export interface ViewOptions {
   /** The label run to show. The default is the one that the user last chose. */
   labels?: string;
-  /** The mode that the statistics count. The default is that of the latest `ok` capture. */
+  /** The mode that the statistics count. The default is that of the latest `ok` capture, or else of the latest failure. */
   mode?: Mode;
 }
 
@@ -122,8 +122,8 @@ export class Views {
       throw new UserError(`The study has no label run ${quoted(labels)}. It has: ${runs.join(', ') || 'none'}.`);
     }
     this.labelRun = labels ?? runs[0] ?? null;
-    const latest = "SELECT arg_max(mode, captured_at) AS mode FROM raw_captures WHERE outcome = 'ok'";
-    this.mode = mode ?? (await this.rows<{ mode: Mode | null }>(latest))[0]!.mode ?? 'static';
+    const latest = "SELECT mode FROM raw_captures ORDER BY outcome = 'ok' DESC, captured_at DESC, mode LIMIT 1";
+    this.mode = mode ?? (await this.rows<{ mode: Mode }>(latest))[0]?.mode ?? 'static';
     await this.db.run(`
       SET VARIABLE label_run = ${sqlString(this.labelRun ?? '')};
       SET VARIABLE mode = ${sqlString(this.mode)};

@@ -51,6 +51,17 @@ beforeAll(async () => {
   [known, hostile] = await Promise.all([reportOf(study), reportOf(evil, '--title', HOSTILE)]);
 });
 
+test('a rank bucket starts at the top, and an example leads to what lies below it', async () => {
+  const page = '<div data-by="user" tabindex="0">See <a href="/x">this</a></div>';
+  const ranked = await scriptedStudy([
+    htmlCapture('https://a.example/', page, { rank: 1000 }),
+    htmlCapture('https://b.example/', '<p>Nothing</p>', { rank: 5000 }),
+  ]);
+  const markup = await Views.with(ranked, {}, (views) => reportHtml(views));
+  expect(markup).toMatch(/<bdi>up to 1,000<.*<bdi>1,001 to 10,000</s);
+  expect(new Set(markup.match(/(?<=Leads to<\/dt><dd>)a \w+/g))).toEqual(new Set(['a link']));
+});
+
 test('each figure has a plot, its SQL and examples', async () => {
   const { page } = await open(known);
   const figures = await page.locator('figure').evaluateAll((all) => all.map(({ id }) => id));

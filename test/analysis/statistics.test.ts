@@ -77,6 +77,13 @@ test('the breakdowns give the known counts', async () => {
   ]);
 });
 
+test("indentation does not crowd out a residual path's words", async () => {
+  const indented = await scriptedStudy({
+    'https://a.example/': `<p data-by="user">${'\n\t'.repeat(150)}Buy <button></button></p>`,
+  });
+  expect(await ask(indented, questionSql('residual-paths'))).toMatchObject([{ text: 'Buy' }]);
+});
+
 test('the listing questions give the known rows', async () => {
   expect(await answer('common-cues')).toEqual([['class', 'cue', 1, 1]]);
   expect(await answer('residual-sites')).toEqual([['b.example', 1, 9, 3, 3, 1, 1]]);

@@ -52,6 +52,11 @@ test('static and rendered captures are both shown, and never counted together', 
   expect(await counted({ mode: 'static' })).toEqual([{ mode: 'static' }]);
 });
 
+test('a rendered crawl in which every page failed is not taken for a static one', async () => {
+  const study = await studyOf([htmlCapture(A, '', { mode: 'rendered', outcome: 'crashed', body: undefined })]);
+  expect(await rowsOf(study, "SELECT getvariable('mode') AS mode")).toEqual([{ mode: 'rendered' }]);
+});
+
 test('the views show one label run, and never fill its gaps from another', async () => {
   const study = await studyOf({ [A]: 'First' });
   const builtin = study.runs()[0].label_run;

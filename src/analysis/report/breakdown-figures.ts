@@ -19,7 +19,7 @@ interface Breakdown {
   column: string;
   source: string;
   caption: string;
-  label?: (value: string) => string;
+  label?: (value: string, row: number) => string;
 }
 
 export const BREAKDOWNS: Record<string, Breakdown> = {
@@ -34,7 +34,8 @@ export const BREAKDOWNS: Record<string, Breakdown> = {
     column: 'rank_band',
     source: HEADLINE,
     caption: 'Ranks are those of the site list.',
-    label: (band) => `${+band > 100 ? count(+band / 10 + 1) : 1} to ${count(+band)}`,
+    // A list of buckets gives its very first site the rank 1,000, so the first band has no lower end.
+    label: (band, row) => `${row ? count(+band / 10 + 1) : 'up'} to ${count(+band)}`,
   },
   language: {
     column: 'language',
@@ -55,10 +56,10 @@ export async function breakdownFigure(
   const answer = await views.rows<Row>(questionSql(`by-${name}`));
   if (answer.every((row) => row[column] === null)) return undefined;
   const clustersOf = await siteClusters(views, source, column, ['paths', 'critical', 'residual'], stats.sites);
-  const subsets = answer.map((row) => {
+  const subsets = answer.map((row, at) => {
     const value = row[column];
     const shares = nestedShares(clustersOf(value), 'paths', ['critical', 'residual']);
-    return { row, value, label: value === null ? 'not given' : label(String(value)), ...shares };
+    return { row, value, label: value === null ? 'not given' : label(String(value), at), ...shares };
   });
   const shown = subsets.slice(0, MOST_ROWS);
   const plotted = shown.filter(({ row }) => row.paths);

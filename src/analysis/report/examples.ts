@@ -129,8 +129,9 @@ async function evidence(instance: Instance, page: Snapshot): Promise<Html> {
   if (lock >= 0 && instance.cue_kind === 'heading') steps[lock] = { ...steps[lock]!, headings: [instance.cue!] };
   const seen = lock < 0 ? steps : steps.slice(0, lock + 1);
 
-  const inside = [...page.elements.slice(element.index + 1, element.end), element];
-  const control = inside.find((at) => actionKind(at) === 'control') ?? inside.find(actionKind);
+  const below = page.elements.slice(element.index + 1, element.end);
+  // The element itself counts in the `self` reading alone, so it comes last.
+  const control = below.find((at) => actionKind(at) === 'control') ?? [...below, element].find(actionKind);
   const text = words(element, LONGEST_TEXT);
   return html`${text && html`<blockquote dir="auto">${text}</blockquote>`}${terms({
     'Leads to':
