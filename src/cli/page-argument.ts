@@ -2,6 +2,7 @@
 
 import { readFileSync, statSync } from 'node:fs';
 import { UserError } from '../base/errors.js';
+import { isXhtmlFile, XHTML } from '../base/media-type.js';
 import { quoted } from '../base/text.js';
 import { MAX_PAGE_BYTES, type Mode, type Snapshot } from '../snapshot/model.js';
 import { textOption, withViews } from './command.js';
@@ -30,11 +31,8 @@ async function pageOfFile(file: string, url: string | undefined): Promise<Snapsh
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new UserError(`There is no file ${quoted(file)}.`);
   if (stats.size > MAX_PAGE_BYTES) throw new UserError(`${quoted(file)} is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.`);
-  const [{ decodePieces }, { parseHtml }] = await Promise.all([
-    import('../snapshot/decode.js'),
-    import('../snapshot/html.js'),
-  ]);
-  return parseHtml(decodePieces(readFileSync(file)), { url: url ?? null });
+  const { parseBytes } = await import('../snapshot/html.js');
+  return parseBytes(readFileSync(file), isXhtmlFile(file) ? { essence: XHTML } : undefined, { url: url ?? null });
 }
 
 async function pageOfStudy(name: string, study: string, mode: Mode | undefined): Promise<Snapshot> {

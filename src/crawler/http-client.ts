@@ -110,7 +110,7 @@ export class HttpClient {
 const proxyRefusal = () =>
   new UserError('The proxy wants a user name and password (HTTP 407). Pass --proxy http://USER:PASSWORD@HOST:PORT.');
 
-const SINGLE_VALUED = new Set(['content-type', 'location', 'retry-after']);
+const SINGLE_VALUED = new Set(['location', 'retry-after']);
 
 function lastOrAll(name: string, value: string | string[] = ''): string {
   if (typeof value === 'string') return value;

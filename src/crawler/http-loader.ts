@@ -1,5 +1,6 @@
 // Loads a page as the server sends it, running no script.
 
+import { isHtmlType, mediaTypeOf } from '../base/media-type.js';
 import { quoted } from '../base/text.js';
 import { attribute, MAX_PAGE_BYTES } from '../snapshot/model.js';
 import { decodedBytes, headerOf, snapshotOf } from '../store/body.js';
@@ -15,8 +16,10 @@ const MOST_STUB_BYTES = 2048;
 const MOST_ERROR_BYTES = 2 ** 20;
 
 /** With no type given, the body decides. */
-const mayBeHtml = (head: Head): boolean =>
-  /^\s*(text\/html|application\/xhtml\+xml|$)/i.test(headerOf(head, 'content-type') ?? '');
+function mayBeHtml({ headers }: Head): boolean {
+  const type = mediaTypeOf(headers);
+  return !type.essence || isHtmlType(type);
+}
 
 const PAGE_REQUEST: HttpRequest = {
   headers: { accept: 'text/html,application/xhtml+xml,*/*;q=0.1', 'accept-encoding': 'gzip, deflate, br' },

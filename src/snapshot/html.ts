@@ -1,7 +1,9 @@
 // HTML to the page model, through parse5, so that bad markup is repaired as a browser repairs it.
 
 import { Parser } from 'parse5';
+import { type MediaType, XHTML } from '../base/media-type.js';
 import { buildSnapshot, type PageIdentity } from './build.js';
+import { decodePieces } from './decode.js';
 import {
   appendElement,
   attribute,
@@ -15,6 +17,7 @@ import {
 import { attachShadowRoot, declaresShadowRoot } from './shadow.js';
 import { RunTokenizer } from './tokenizer.js';
 import { type ParsedElement, type ParsedTree, treeAdapter } from './tree-adapter.js';
+import { parseXml } from './xml.js';
 
 /** Supplies a frame's document as HTML, for archives that hold one. */
 export type FrameSource = (frame: ElementNode) => string | undefined;
@@ -28,19 +31,25 @@ export function parseHtml(html: string | string[], identity: PageIdentity, frame
   return buildSnapshot(new PageBuilder(frameSource).document([html].flat(), 1), identity, 'static');
 }
 
+/** A response, or with no `type` a local HTML file, in the syntax and the encoding that a browser would take it in. */
+export function parseBytes(bytes: Uint8Array, type: MediaType | undefined, identity: PageIdentity): Snapshot {
+  const root = new PageBuilder().document(decodePieces(bytes, type), 1, type?.essence === XHTML);
+  return buildSnapshot(root, identity, 'static');
+}
+
 /** Builds one page with its frames, and keeps the totals that limits apply to. */
 class PageBuilder {
   private elements = 0;
   private length = 0;
 
-  constructor(private readonly frameSource: FrameSource | undefined) {}
+  constructor(private readonly frameSource?: FrameSource) {}
 
-  document(pieces: string[], depth: number): ElementNode {
+  document(pieces: string[], depth: number, isXml = false): ElementNode {
     for (const { length } of pieces) this.length += length;
     if (this.length > MAX_PAGE_BYTES) {
       throw new PageLimitError('too_large', `The page is over ${MAX_PAGE_BYTES / 2 ** 20} MiB, with its frames.`);
     }
-    const root = parseDocument(pieces).children[0] as ParsedElement;
+    const root = (isXml ? parseXml(pieces.join('')) : parseDocument(pieces).children[0]) as ParsedElement;
     this.finish(root, depth);
     return root;
   }

@@ -1,9 +1,9 @@
 // From a stored or fetched body to the page model.
 
 import { brotliDecompressSync, inflateRawSync, unzipSync } from 'node:zlib';
+import { mediaTypeOf } from '../base/media-type.js';
 import type { PageIdentity } from '../snapshot/build.js';
-import { decodePieces } from '../snapshot/decode.js';
-import { parseHtml } from '../snapshot/html.js';
+import { parseBytes } from '../snapshot/html.js';
 import { MAX_PAGE_BYTES, type Mode, PageLimitError, type Snapshot } from '../snapshot/model.js';
 import { parseTreeJson } from '../snapshot/tree-json.js';
 import type { Body } from './capture.js';
@@ -33,5 +33,5 @@ export function decodedBytes(body: Omit<Body, 'format'>): Uint8Array {
 
 export function snapshotOf(body: Body, identity: PageIdentity, mode: Mode, bytes = decodedBytes(body)): Snapshot {
   if (body.format === 'tree') return parseTreeJson(new TextDecoder().decode(bytes), identity, mode);
-  return parseHtml(decodePieces(bytes, body.headers && (headerOf(body, 'content-type') ?? '')), identity);
+  return parseBytes(bytes, body.headers && mediaTypeOf(body.headers), identity);
 }

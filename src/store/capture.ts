@@ -32,7 +32,7 @@ export interface Body {
   /** `html` is bytes as they came, still in the headers' content encoding; `tree` is the output of `treeToJson`. */
   format: 'html' | 'tree';
   bytes: Uint8Array;
-  /** Names in lower case. Absent where the page was no HTTP response. */
+  /** Names in lower case. Absent where the page was no HTTP response, unless it needs them for its type. */
   headers?: [string, string][];
 }
 

@@ -137,3 +137,17 @@ test('a bare domain is tried over https, then http; a full URL only as given', a
     'http://bare.test/',
   ]);
 });
+
+test('several Content-Type headers are read as one', async () => {
+  const body = Buffer.from('<p>\xc4\xe0', 'latin1');
+  const types = {
+    '/a': ['text/html; charset=windows-1251', 'text/html'],
+    '/b': ['text/plain; charset=koi8-r', 'text/html; x=",text/plain"; charset="windows-1251"', '*/*', 'junk'],
+    '/c': ['text/plain; charset=windows-1251', 'text/html'],
+    '/d': ['text/html', 'text/plain'],
+  };
+  const site = await web((path) => types[path] && answer(200, { 'content-type': types[path] }, body));
+  const { study } = await crawled(Object.keys(types).map((path) => site.origin + path));
+  const rows = await rowsOf(study, 'SELECT text, outcome FROM pages LEFT JOIN texts USING (url) ORDER BY url');
+  expect(rows.map(({ text, outcome }) => text ?? outcome)).toEqual(['Да', 'Да', 'Äà', 'not_html']);
+});

@@ -4,13 +4,13 @@ import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { UserError } from '../../base/errors.js';
+import { isHtmlType, mediaType } from '../../base/media-type.js';
 import { quoted } from '../../base/text.js';
 import { below, download, downloadExisting } from '../../seeds/download.js';
 import type { SeedList } from '../../seeds/read.js';
 import type { Seed } from '../../seeds/seed.js';
 import type { Capture } from '../../store/capture.js';
 import { Study } from '../../store/study.js';
-import { isHtmlType } from './message.js';
 import { type ImportCounts, type IsNew, type RecordOptions, recordImport } from './record.js';
 import { captureOf, responseOf } from './warc-capture.js';
 import { warcRecords } from './warc-records.js';
@@ -83,7 +83,8 @@ export async function importCommonCrawl(
     const rows = lines.filter((line) => line.trim()).map((line) => parsed(IndexRow, line, url));
     // Some servers answer for robots.txt with a page; the crawl keeps those apart.
     return rows.filter(
-      ({ status, mime = '', filename }) => status === '200' && isHtmlType(mime) && !filename.includes('/robotstxt/'),
+      ({ status, mime = '', filename }) =>
+        status === '200' && isHtmlType(mediaType(mime)) && !filename.includes('/robotstxt/'),
     );
   }
 

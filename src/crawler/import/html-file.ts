@@ -3,10 +3,11 @@
 import { readFile } from 'node:fs/promises';
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { isXhtmlFile, XHTML } from '../../base/media-type.js';
 import { parseAddress } from '../../seeds/address.js';
 import { MAX_PAGE_BYTES } from '../../snapshot/model.js';
 import { isPublicDomain, siteOf } from '../../snapshot/site.js';
-import type { Capture } from '../../store/capture.js';
+import type { Body, Capture } from '../../store/capture.js';
 import type { InputFile } from './files.js';
 
 // As browsers and SingleFile note it, near the top.
@@ -23,7 +24,8 @@ export async function htmlCapture(file: InputFile, baseUrl?: string): Promise<Ca
   const site = siteOf(url) || siteOf(statedAddress(start)) || siteOf(mirroredHost(file)) || file.name;
   const page = { url, key, site, mode: 'static', source: 'html', capturedAt: file.modified } as const;
   if (!bytes) return { ...page, outcome: 'too_large', reason: `The file is over ${MAX_PAGE_BYTES / 2 ** 20} MiB.` };
-  return { ...page, outcome: 'ok', body: { format: 'html', bytes } };
+  const headers: Body['headers'] = isXhtmlFile(file.path) ? [['content-type', XHTML]] : undefined;
+  return { ...page, outcome: 'ok', body: { format: 'html', bytes, headers } };
 }
 
 /** Good for the site only: several pages may state one canonical address. */

@@ -28,8 +28,6 @@ export function splitHead(bytes: Buffer): { head: Head; rest: Buffer } | undefin
   return undefined;
 }
 
-export const isHtmlType = (type: string): boolean => /^\s*(text\/html|application\/xhtml\+xml)/i.test(type);
-
 /** A date from a header in ISO 8601. An undated capture counts as the oldest. */
 export function isoDate(text: string | undefined, otherwise = new Date(0).toISOString()): string {
   const date = new Date(text ?? '');

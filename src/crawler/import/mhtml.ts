@@ -2,6 +2,7 @@
 
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
+import { isHtmlType, mediaTypeOf, XHTML } from '../../base/media-type.js';
 import { buildSnapshot } from '../../snapshot/build.js';
 import { decodeHtml } from '../../snapshot/decode.js';
 import { parseHtml } from '../../snapshot/html.js';
@@ -20,7 +21,7 @@ import { siteOf } from '../../snapshot/site.js';
 import { VISIBLE, visibilityOf } from '../../snapshot/visibility.js';
 import type { Capture } from '../../store/capture.js';
 import type { InputFile } from './files.js';
-import { type Head, isHtmlType, isoDate, splitHead } from './message.js';
+import { type Head, isoDate, splitHead } from './message.js';
 import { parseSerialised, treeBody } from './serialised-tree.js';
 
 const MOST_BYTES = 200 * 2 ** 20;
@@ -37,7 +38,7 @@ export async function mhtmlCapture(file: InputFile, damaged: (what: string) => v
   const boundary = /boundary=(?:"([^"]+)"|([^\s;]+))/i.exec(message?.head.get('content-type') ?? '');
   if (!message || !boundary) throw new Error('it has no MIME boundary');
   const { parts, closed } = splitParts(message.rest, boundary[1] ?? boundary[2]!);
-  const documents = parts.filter(({ head }) => isHtmlType(head.get('content-type') ?? ''));
+  const documents = parts.filter(({ head }) => isHtmlType(mediaTypeOf(head.fields)));
   const [main] = documents;
 
   const key = pathToFileURL(file.path).href;
@@ -55,10 +56,11 @@ export async function mhtmlCapture(file: InputFile, damaged: (what: string) => v
 
   const frames = new Frames(documents.slice(1), url);
   try {
-    // Other programs save the source of a page, which needs a browser's repairs.
-    const root = /Saved by Blink/.test(message.head.get('from') ?? '')
-      ? blinkTree(main, frames)
-      : parseHtml(markupOf(main), { url }, (frame) => frames.take(frame)).root;
+    // Other programs save the source of a page, which needs a browser's repairs unless it is XHTML.
+    const root =
+      /Saved by Blink/.test(message.head.get('from') ?? '') || mediaTypeOf(main.head.fields).essence === XHTML
+        ? serialisedTree(main, frames)
+        : parseHtml(markupOf(main), { url }, (frame) => frames.take(frame)).root;
     markHidden(root, parts, url);
     return { ...page, outcome: 'ok', body: treeBody(root) };
   } catch (error) {
@@ -94,7 +96,7 @@ class Frames {
   }
 }
 
-function blinkTree(main: Part, frames: Frames): ElementNode {
+function serialisedTree(main: Part, frames: Frames): ElementNode {
   let elements = 0;
   function finish(element: ElementNode, depth: number): ElementNode {
     checkLimits(depth, ++elements);
@@ -156,5 +158,5 @@ function markupOf({ head, rest }: Part): string {
     bytes = Buffer.from(rest.toString('latin1').replace(/=(?:([\da-f]{2})|\r?\n)/gi, unquote), 'latin1');
   }
   const type = head.get('content-type');
-  return decodeHtml(bytes, /charset/i.test(type ?? '') ? type : undefined);
+  return decodeHtml(bytes, /charset|xhtml/i.test(type ?? '') ? type : undefined);
 }

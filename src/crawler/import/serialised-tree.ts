@@ -45,6 +45,8 @@ export function parseSerialised(markup: string, syntax: 'html' | 'xml'): Element
       onEof: ignore,
     },
   );
+  // So that a CDATA section is text.
+  tokenizer.inForeignNode = true;
   tokenizer.preprocessor.bufferWaterline = Number.POSITIVE_INFINITY;
   tokenizer.write(markup.replace(/\r\n?/g, '\n'), true);
 

@@ -1,9 +1,10 @@
 // One WARC record as a capture: its HTTP message, its body without the framing, and whether all of it is there.
 
+import { isHtmlType, mediaType, mediaTypeOf } from '../../base/media-type.js';
 import { MAX_PAGE_BYTES } from '../../snapshot/model.js';
 import { decodedBytes } from '../../store/body.js';
 import type { Body, Capture } from '../../store/capture.js';
-import { Head, isHtmlType, isoDate, splitHead } from './message.js';
+import { Head, isoDate, splitHead } from './message.js';
 import type { WarcRecord } from './warc-records.js';
 
 export interface ArchivedResponse {
@@ -32,8 +33,11 @@ export function responseOf(record: WarcRecord): ArchivedResponse | undefined {
 }
 
 export function isHtml({ record, head, payload }: ArchivedResponse): boolean {
-  const type = head.get('content-type') || record.head.get('warc-identified-payload-type');
-  return type ? isHtmlType(type) : /<(!doctype html|html|head|body)\b/i.test(payload.toString('latin1', 0, 1024));
+  const served = mediaTypeOf(head.fields);
+  const type = served.essence ? served : mediaType(record.head.get('warc-identified-payload-type') ?? '');
+  return type.essence
+    ? isHtmlType(type)
+    : /<(!doctype html|html|head|body)\b/i.test(payload.toString('latin1', 0, 1024));
 }
 
 export function captureOf(response: ArchivedResponse, source: string): Capture {

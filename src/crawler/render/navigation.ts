@@ -2,8 +2,9 @@
 // outcomes are those of a static crawl, and hands it over.
 
 import type { CDPSession } from 'playwright-core';
+import { mediaTypeOf, XHTML } from '../../base/media-type.js';
 import { isWeb } from '../../base/url.js';
-import { decodedBytes, headerOf } from '../../store/body.js';
+import { decodedBytes, headerOf, snapshotOf } from '../../store/body.js';
 import { binaryBody } from '../../store/walls.js';
 import { LoadError, statusFailure } from '../failure.js';
 import type { HttpClient } from '../http-client.js';
@@ -30,9 +31,12 @@ export function handoverOf(loaded: Loaded, url: URL): Handover | undefined {
   if (location !== undefined && !(headerOf(body, 'set-cookie') && URL.parse(location, url.href)?.host === url.host)) {
     return undefined;
   }
+  const { essence } = mediaTypeOf(body.headers);
   let bytes: Uint8Array;
   try {
     bytes = decodedBytes(body);
+    // Chromium would draw broken XHTML as far as its first error.
+    if (essence === XHTML && location === undefined) snapshotOf(body, { url: url.href }, 'static', bytes);
   } catch {
     return undefined;
   }
@@ -40,7 +44,7 @@ export function handoverOf(loaded: Loaded, url: URL): Handover | undefined {
   const responseHeaders = body.headers
     .filter(([name]) => !LEFT_OUT.has(name))
     .flatMap(([name, values]) => values.split('\n').map((value) => ({ name, value })));
-  if (!headerOf(body, 'content-type')) responseHeaders.push({ name: 'content-type', value: 'text/html' });
+  if (!essence) responseHeaders.push({ name: 'content-type', value: 'text/html' });
   return { responseCode: status, responseHeaders, body: Buffer.from(bytes).toString('base64') };
 }
 

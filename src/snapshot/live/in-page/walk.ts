@@ -119,7 +119,8 @@ export function walk(this: Memory, limits: WalkOptions): string {
     for (let child = firstChild.call(parent); child; child = nextSibling.call(child)) {
       const type = nodeType.call(child);
       if (type === 1) content.push(recall(child as Element));
-      else if (type === 3) content.push((child as Text).data);
+      // XHTML has text in CDATA sections too.
+      else if (type === 3 || type === 4) content.push((child as Text).data);
     }
     return content;
   }
