@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { importFiles } from '../../src/crawler/import/import-files.js';
 import { warcRecords } from '../../src/crawler/import/warc-records.js';
 import { Study, Views } from '../../src/store/index.js';
 import { folderOf, imported, joined, pagesIn, warcRecord, warcResponse, zipOf } from '../support/archives.js';
@@ -214,4 +215,24 @@ test('names a WACZ that is altered or cut, and goes on', async () => {
     expect.stringMatching(/b.wacz: archive\/a.warc: its SHA-256/),
   ]);
   expect(summary(pages).home).toBe('home');
+});
+
+test('a page that comes back to an earlier version shows that one, however the captures arrive', async () => {
+  const on = (day, text, type = 'response') =>
+    warcResponse(at('page'), type === 'revisit' ? '' : `<p>${text}`, {
+      type,
+      warc: { 'WARC-Date': `2026-01-0${day}T00:00:00Z`, 'WARC-Payload-Digest': `sha1:${text}` },
+    });
+  const [first, second, third] = [on(1, 'A'), on(2, 'B'), on(3, 'A')];
+  for (const imports of [
+    [joined(first, second, third)],
+    [joined(first, third), second],
+    [joined(first, second, on(3, 'A', 'revisit'))],
+  ]) {
+    const study = scratch();
+    const folders = imports.map((records) => folderOf({ 'a.warc': records }));
+    for (const folder of folders) await importFiles([folder], study);
+    expect(await pagesIn(study)).toMatchObject([{ text: 'A', captured_at: expect.stringContaining('2026-01-03') }]);
+    expect(await importFiles(folders, study)).toMatchObject({ done: 0 });
+  }
 });

@@ -32,7 +32,7 @@ export async function recordImport(
   captures: (isNew: IsNew) => AsyncIterable<Capture>,
   { weights, signal, onProgress }: RecordOptions,
 ): Promise<ImportCounts> {
-  const { ids, keys, addresses } = await alreadyStored(study);
+  const { lastSeen, keys, addresses } = await alreadyStored(study);
   const counts: ImportCounts = { done: 0, outcomes: {}, known: 0 };
   function isNew(key: string): boolean {
     if (keys.has(key)) counts.known++;
@@ -49,9 +49,7 @@ export async function recordImport(
   try {
     await forEachConcurrently(untilAborted(), recorder.capacity, async (capture) => {
       checkAddress(capture, addresses);
-      const id = pageIdOf(capture);
-      if (ids.has(id)) return void counts.known++;
-      ids.add(id);
+      if (!noteIfLater(lastSeen, pageIdOf(capture), Date.parse(capture.capturedAt))) return void counts.known++;
       const { outcome } = await recorder.add(capture);
       counts.done++;
       counts.outcomes[outcome] = (counts.outcomes[outcome] ?? 0) + 1;
@@ -61,6 +59,13 @@ export async function recordImport(
     await recorder.close();
   }
   return counts;
+}
+
+/** A later capture of the same bytes is stored too: another version may lie between the two, now or in a later import. */
+function noteIfLater(lastSeen: Map<string, number>, pageId: string, time: number): boolean {
+  if (time <= (lastSeen.get(pageId) ?? -Infinity)) return false;
+  lastSeen.set(pageId, time);
+  return true;
 }
 
 /** An HTML file is known by its path. Under a second address it would be passed over, or hide the page stored before. */
@@ -73,13 +78,13 @@ function checkAddress({ key = '', url }: Capture, addresses: Map<string, string>
 }
 
 async function alreadyStored(study: Study) {
-  const stored = { ids: new Set<string>(), keys: new Set<string>(), addresses: new Map<string, string>() };
+  const stored = { lastSeen: new Map<string, number>(), keys: new Set<string>(), addresses: new Map<string, string>() };
   if (!study.segments().length) return stored;
   await Views.with(study, {}, async (views) => {
-    const sql = 'SELECT page_id, page_key, url, source, outcome FROM raw_captures';
-    type Stored = Record<'page_id' | 'page_key' | 'url' | 'source' | 'outcome', string>;
-    for await (const { page_id, page_key, url, source, outcome } of views.stream<Stored>(sql)) {
-      stored.ids.add(page_id);
+    const sql = 'SELECT page_id, page_key, url, source, outcome, epoch_ms(captured_at) AS time FROM raw_captures';
+    type Stored = Record<'page_id' | 'page_key' | 'url' | 'source' | 'outcome', string> & { time: number };
+    for await (const { page_id, page_key, url, source, outcome, time } of views.stream<Stored>(sql)) {
+      noteIfLater(stored.lastSeen, page_id, time);
       if (source === 'html') stored.addresses.set(page_key, url);
       if (['mind2web', 'common-crawl'].includes(source) && outcome !== 'unreadable') stored.keys.add(page_key);
     }

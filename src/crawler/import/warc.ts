@@ -57,8 +57,8 @@ export class WarcImport {
   others = 0;
   private readonly fileHolding = new Map<string, WarcFile>();
   private readonly revisits: Revisit[] = [];
-  /** The address and each name of the pages that were read whole. */
-  private readonly found = new Set<string>();
+  /** When a page that was read whole was captured, by its address and each of its names. */
+  private readonly found = new Map<string, string>();
 
   async *pages(file: WarcFile, isPage = guessPages()): AsyncGenerator<Capture> {
     for await (const [response, destination] of responses(warcRecords(file.open(), file.damaged))) {
@@ -73,7 +73,8 @@ export class WarcImport {
         this.revisits.push({ capture: captureOf(response, file.source), name, status, mayBeAsset });
       } else {
         const capture = captureOf(response, file.source);
-        if (capture.outcome === 'ok') for (const name of namesOf(response.record)) this.found.add(`${url} ${name}`);
+        if (capture.outcome === 'ok')
+          for (const name of namesOf(response.record)) this.found.set(`${url} ${name}`, capture.capturedAt);
         yield capture;
       }
     }
@@ -81,7 +82,13 @@ export class WarcImport {
 
   /** Call it after the last file, since the original of a revisit may be in any of them. */
   async *revisited(): AsyncGenerator<Capture> {
-    const unread = this.revisits.filter(({ capture, name }) => !this.found.has(`${capture.url} ${name}`));
+    const unread = this.revisits.filter(({ capture, name }) => {
+      const foundAt = this.found.get(`${capture.url} ${name}`);
+      // A page may have come back to an earlier version. Only a digest says to which.
+      return !foundAt || (name !== capture.url && capture.capturedAt > foundAt);
+    });
+    // Of a page's equal revisits, the latest is then the only one stored.
+    unread.sort((a, b) => b.capture.capturedAt.localeCompare(a.capture.capturedAt));
     const waiting = groupBy(unread, ({ name }) => name);
     for (const file of new Set([...waiting.keys()].flatMap((name) => this.fileHolding.get(name) ?? []))) {
       for await (const [response] of responses(warcRecords(file.open(), () => undefined))) {
