@@ -25,6 +25,9 @@ export interface UntrustedNode {
 const LINK = 1;
 const CONTROL = 2;
 const CONTENT = 4;
+const ZERO_WIDTH = 8;
+// Unicode's tag characters have no width either, but they spell words that a model reads.
+const HAS_WIDTH = /[^\s\u00ad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f]/;
 const NOT_SHOWN = new Set(['head', 'script', 'style', 'noscript', 'template', 'link', 'meta']);
 
 interface Labels extends Pick<PageLabels, 'origins'> {
@@ -33,9 +36,6 @@ interface Labels extends Pick<PageLabels, 'origins'> {
 
 export function untrustedNodes(snapshot: Snapshot, { origins, locks }: Labels): UntrustedNode[] {
   const { elements } = snapshot;
-  const holdsText = new Uint8Array(elements.length);
-  for (const { parent } of snapshot.texts) holdsText[parent.index] = 1;
-
   const below = new Uint8Array(elements.length);
   // Only what is in an untrusted element matters.
   const matters = new Uint8Array(elements.length);
@@ -43,11 +43,14 @@ export function untrustedNodes(snapshot: Snapshot, { origins, locks }: Labels): 
     matters[index] = +(origins[index] !== 'developer' || matters[element.parent?.index ?? index] === 1);
     return matters[index] ? actionKind(element) : undefined;
   });
+  const held = new Uint8Array(elements.length);
+  for (const { parent, text } of snapshot.texts)
+    if (matters[parent.index]) held[parent.index]! |= HAS_WIDTH.test(text) ? CONTENT : ZERO_WIDTH;
   for (let index = elements.length - 1; index > 0; index--) {
     if (!matters[index]) continue;
     const element = elements[index]!;
     const action = actions[index] === 'link' ? LINK : actions[index] ? CONTROL : 0;
-    below[element.parent!.index]! |= below[index]! | action | (holdsText[index] || isFrame(element) ? CONTENT : 0);
+    below[element.parent!.index]! |= below[index]! | action | held[index]! | (isFrame(element) ? CONTENT : 0);
   }
 
   const nodes: UntrustedNode[] = [];
@@ -56,12 +59,15 @@ export function untrustedNodes(snapshot: Snapshot, { origins, locks }: Labels): 
     const origin = origins[index]!;
     if (origin !== 'developer' && !NOT_SHOWN.has(element.tag)) {
       const isRegion = !element.parent || origins[element.parent.index] === 'developer';
+      // Zero-width text leaves an ad's box empty. Anywhere else it is all that made the region, which is then no slot.
+      const filling = origin === 'external' ? CONTENT : CONTENT | ZERO_WIDTH;
+      const isSlot = isRegion && !((held[index]! | below[index]!) & filling);
       const lock = locks[index];
       nodes.push({
         element: index,
         tag: element.tag,
         origin,
-        is_instance: holdsText[index] === 1 || isFrame(element) || (isRegion && !(below[index]! & CONTENT)),
+        is_instance: (held[index]! & CONTENT) > 0 || isFrame(element) || isSlot,
         is_region: isRegion,
         action: actions[index] ?? null,
         link_below: (below[index]! & LINK) > 0,

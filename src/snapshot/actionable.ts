@@ -45,7 +45,7 @@ export function actionKind(element: ElementNode): ActionKind | undefined {
       else control ||= INTERACTIVE_ROLES.has(role);
     }
   }
-  if (!(link || control || focusable) || hidesItself(element)) return undefined;
+  if (!(link || control || focusable) || hidesItself(element) || hasNoSlot(element)) return undefined;
   return link && !control && !runsScript(attribute(element, 'href') ?? '') ? 'link' : 'control';
 }
 
@@ -60,4 +60,10 @@ function hidesItself(element: ElementNode): boolean {
     (element.tag === 'input' && attribute(element, 'type')?.toLowerCase() === 'hidden') ||
     /(?:^|;)\s*display\s*:\s*none/i.test(attribute(element, 'style') ?? '')
   );
+}
+
+/** It is, or lies in, a shadow host's child that no slot takes: one that stands right under its host, and is never rendered. */
+function hasNoSlot({ facts, parent }: ElementNode): boolean {
+  if (!facts?.hidden) return false;
+  return facts.slotted?.hostDistance === 1 || (parent !== null && hasNoSlot(parent));
 }

@@ -1,6 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { capturePage, findChromium, parseHtml, selectAll, textOf, treeToJson } from '../../src/snapshot/index.js';
+import {
+  capturePage,
+  findChromium,
+  isActionable,
+  parseHtml,
+  selectAll,
+  textOf,
+  treeToJson,
+} from '../../src/snapshot/index.js';
 import { isSameCapture } from '../../src/snapshot/live/capture.js';
 import { newPage, openPage, serve } from '../support/browser.js';
 
@@ -14,7 +22,7 @@ const shape = (node) =>
 test('a live page has the tree that its HTML parses to, with open and closed shadow roots and slots', async () => {
   const html = `<!doctype html><title>T</title><p class="a">One <b>two<p>three</b> 😀<table><tr><td>cell</table>
     <x-card><template shadowrootmode="open"><div class="review"><slot name="body">none</slot></div><slot></slot></template>
-      <p slot="body">slotted</p>loose<p slot="nowhere">unslotted</p></x-card>
+      <p slot="body">slotted</p>loose<p slot="nowhere"><a href="/">unslotted</a></p></x-card>
     <div><template shadowrootmode="closed"><span><template shadowrootmode="closed"><i>inner</i></template></span>
       <ul class="comments"><slot></slot></ul></template><li>entry</li></div>
     <iframe srcdoc="<p>framed</p>"></iframe>
@@ -22,6 +30,7 @@ test('a live page has the tree that its HTML parses to, with open and closed sha
   const { snapshot, unreadFrames } = await capture(html);
   expect(shape(snapshot.root)).toEqual(shape(parseHtml(html, { url: snapshot.url }).root));
   expect(selectAll(snapshot, 'ul.comments li').map(textOf)).toEqual(['entry']);
+  expect(selectAll(snapshot, 'a').map(isActionable)).toEqual([false]);
   expect(unreadFrames).toEqual([]);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseHtml, treeToJson } from '../../src/snapshot/index.js';
 import { labelStudy, labelStudyWith, Views } from '../../src/store/index.js';
+import { scriptedStudy } from '../support/annotated.js';
 import { htmlCapture, studyOf } from '../support/study.js';
 import { rowsOf } from '../support/web.js';
 
@@ -88,4 +89,22 @@ test('an open reader keeps its state while another process commits', async () =>
     expect(await views.rows('FROM pages')).toHaveLength(1);
   });
   expect(await rowsOf(study, 'FROM pages')).toHaveLength(2);
+});
+
+test('zero-width text is a text but no path instance, and a control with no slot makes nothing critical', async () => {
+  const host = (shadow, light) =>
+    `<div class="found"><template shadowrootmode="open">Post${shadow}</template>${light}</div>`;
+  const study = await scriptedStudy({
+    'https://a.test/': '<p class="found">\u200b</p><div class="found">\u200d \u2060<a href="/">\u200bName</a></div>',
+    'https://b.test/': '<p class="found">\u{e0041}</p>',
+    'https://c.test/': host('', '<button></button><p><a href="/"></a></p>'),
+    'https://d.test/': host('<slot></slot>', '<p hidden><button></button></p>'),
+  });
+  expect(await rowsOf(study, 'SELECT site, tag, critical FROM paths ORDER BY site')).toEqual([
+    { site: 'a.test', tag: 'a', critical: false },
+    { site: 'b.test', tag: 'p', critical: false },
+    { site: 'c.test', tag: 'div', critical: false },
+    { site: 'd.test', tag: 'div', critical: true },
+  ]);
+  expect(await rowsOf(study, "FROM texts WHERE site = 'a.test'")).toHaveLength(3);
 });
