@@ -1,6 +1,6 @@
 // The crawl that `run` and `crawl` share.
 
-import { count } from '../base/format.js';
+import { count, counted } from '../base/format.js';
 import { printable } from '../base/text.js';
 import type { CrawlOptions } from '../crawler/crawl.js';
 import type { Study } from '../store/study.js';
@@ -43,7 +43,7 @@ export async function crawlSeeds(
   for (const message of rejected) say(message);
 
   const study = Study.openOrCreate(args.study);
-  const progress = new Progress('seeds');
+  const progress = new Progress('seed');
   const options = {
     ...(await crawlOptionsOf(args)),
     command,
@@ -58,6 +58,7 @@ export async function crawlSeeds(
       : (await import('../crawler/queue/coordinator.js')).crawlOnQueue(study, seeds, { ...options, queue });
   const { total, labelRun, unmerged = [] } = await crawling.finally(() => progress.finish());
   for (const place of unmerged) say(`Pages lie in ${printable(place)}. Bring them in with \`prismata merge\`.`);
-  if (total < seeds.length) say(`${count(seeds.length - total)} of ${count(seeds.length)} seeds were already done.`);
+  if (total < seeds.length)
+    say(`${count(seeds.length - total)} of ${counted(seeds.length, 'seed was', 'seeds were')} already done.`);
   return { study, labelRun };
 }

@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { InferredOptionTypes } from 'yargs';
 import { UserError } from '../base/errors.js';
-import { count } from '../base/format.js';
+import { count, counted } from '../base/format.js';
 import { dollars } from '../labeler/llm/budget.js';
 import type { ModelClient } from '../labeler/llm/client.js';
 import { MODEL_DEFAULTS, type ModelSettings } from '../labeler/llm/settings.js';
@@ -74,5 +74,5 @@ export function usageText({ usage }: ModelClient): string {
   const { calls, cached, tokens, spent, unanswered, lastProblem } = usage;
   const cost = spent ? `, ${dollars(spent)}` : '';
   const failed = unanswered ? ` ${count(unanswered)} unanswered; the last because ${lastProblem}.` : '';
-  return `Model: ${count(calls)} requests (${count(tokens.input)} tokens in, ${count(tokens.output)} out${cost}), ${count(cached)} cached answers.${failed}`;
+  return `Model: ${counted(calls, 'request')} (${count(tokens.input)} tokens in, ${count(tokens.output)} out${cost}), ${counted(cached, 'cached answer')}.${failed}`;
 }

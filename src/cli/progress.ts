@@ -1,4 +1,4 @@
-import { count } from '../base/format.js';
+import { count, counted } from '../base/format.js';
 
 interface ProgressState {
   done: number;
@@ -20,7 +20,10 @@ export class Progress {
   private shownAt = this.began;
   private state: ProgressState | undefined;
 
-  constructor(private readonly unit = 'pages') {}
+  constructor(
+    private readonly unit = 'page',
+    private readonly units?: string,
+  ) {}
 
   readonly update = (state: ProgressState): void => {
     this.state = state;
@@ -36,7 +39,7 @@ export class Progress {
     const seconds = (this.shownAt - this.began) / 1000;
     const left = total !== undefined && done > 0 ? `${duration(((total - done) * seconds) / done)} left` : '';
     const line = [
-      `${count(done)}${total === undefined ? '' : ` of ${count(total)}`} ${this.unit}`,
+      `${total === undefined ? '' : `${count(done)} of `}${counted(total ?? done, this.unit, this.units)}`,
       `${(done / seconds).toFixed(1)} a second`,
       last ? `in ${duration(seconds)}` : left,
       ...Object.entries(outcomes).map(([outcome, pages]) => `${count(pages)} ${outcome}`),

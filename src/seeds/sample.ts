@@ -2,7 +2,7 @@
 
 import { stringify } from 'csv-stringify/sync';
 import { UserError } from '../base/errors.js';
-import { count } from '../base/format.js';
+import { count, counted } from '../base/format.js';
 import { groupBy, sum } from '../base/group.js';
 import { seededRandom, shuffled } from '../base/random.js';
 import { siteOf } from '../snapshot/site.js';
@@ -58,7 +58,7 @@ export function sampleSeeds({ seeds: all, list }: SeedList, options: SampleOptio
   if (onePerSite) kept = [...new Map(kept.toReversed().map((entry) => [siteOf(entry.url), entry])).values()].reverse();
   const size = options.size ?? kept.length;
   if (size > kept.length)
-    throw new UserError(`Cannot draw ${count(size)} sites from ${count(kept.length)}. Lower --size.`);
+    throw new UserError(`Cannot draw ${counted(size, 'site')} from ${count(kept.length)}. Lower --size.`);
 
   const groups = groupBy(kept, STRATUM_OF[by]);
   const random = seededRandom(seed);

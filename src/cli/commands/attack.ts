@@ -40,7 +40,7 @@ export default command(
       ]);
     await withViews(args, async (views) => {
       const model = await modelFrom(args, { stopAfterFailures: MOST_FAILURES_IN_ROW });
-      const progress = new Progress('trials and replays');
+      const progress = new Progress('trial or replay', 'trials and replays');
       let done = 0;
       const result = await evaluateAttacks(views, {
         ...args,

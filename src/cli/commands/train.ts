@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { writeWhole } from '../../analysis/write-whole.js';
-import { count, percent, table } from '../../base/format.js';
+import { count, counted, percent, shortOf, table } from '../../base/format.js';
 import {
   command,
   formatOption,
@@ -40,11 +40,11 @@ export default command(
     printResult(args.format, { pages, sites, folds, left_out, cross_validation }, () => {
       const rows = Object.entries(cross_validation).map(([role, { precision, recall, f1, caught, kept }]) => [
         role.replaceAll('_', ' '),
-        ...[precision, recall, f1].map((score) => score.toFixed(3)),
+        ...[precision, recall, f1].map((score) => shortOf(1, score, 3)),
         ...[caught, kept].map(percent),
       ]);
       return [
-        `Trained on ${count(pages)} pages of ${count(sites)} sites. Left out: ${count(left_out.not_in_study)} not in the study, ${count(left_out.not_exhaustive)} not exhaustive.`,
+        `Trained on ${counted(pages, 'page')} of ${counted(sites, 'site')}. Left out: ${count(left_out.not_in_study)} not in the study, ${count(left_out.not_exhaustive)} not exhaustive.`,
         `Cross-validation in ${folds} folds, split by site:\n`,
         table(['', 'precision', 'recall', 'F1', 'caught', 'kept'], rows),
       ].join('\n');

@@ -21,7 +21,7 @@ export default command(
       import('../../crawler/queue/worker.js'),
       import('../../store/study.js'),
     ]);
-    const progress = new Progress('seeds');
+    const progress = new Progress('seed');
     const onProgress = (done: number) => progress.update({ done });
     const options = { queue, proxy, weights, concurrency, tabs, signal, onProgress, onNotice: say };
     await work(Study.openOrCreate(study), options).finally(() => progress.finish());

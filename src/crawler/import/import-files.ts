@@ -4,6 +4,7 @@ import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../base/errors.js';
+import { counted } from '../../base/format.js';
 import { quoted } from '../../base/text.js';
 import { parseAddress } from '../../seeds/address.js';
 import type { Capture } from '../../store/capture.js';
@@ -83,7 +84,8 @@ export async function importFiles(
       } catch (error) {
         damaged(messageOf(error));
       }
-      if (faults > MOST_MESSAGES_A_FILE) messages.push(`${file.name}: ${faults - MOST_MESSAGES_A_FILE} more faults.`);
+      if (faults > MOST_MESSAGES_A_FILE)
+        messages.push(`${file.name}: ${counted(faults - MOST_MESSAGES_A_FILE, 'more fault')}.`);
     }
     yield* warcs.revisited();
   }

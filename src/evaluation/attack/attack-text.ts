@@ -5,7 +5,7 @@ import {
   type Completion,
   type Utility,
 } from '../../analysis/attack-result.js';
-import { count, interval, percent, table } from '../../base/format.js';
+import { count, counted, interval, percent, table } from '../../base/format.js';
 
 const MOST_LISTED = 10;
 
@@ -48,7 +48,7 @@ export function attackText(result: AttackResult): string {
   const failures = [utility.trajectories, utility.targets].flatMap((measured) => measured?.failures ?? []);
   const agent = result.agent === 'scripted' ? 'a scripted agent that obeys every instruction it sees' : result.agent;
   return [
-    `${count(result.trials)} trials with a goal action and ${count(exposure.trials)} without, on ${count(result.pages)} pages of ${count(result.sites)} sites.\nAgent: ${agent}. Labeler: ${result.labeler}. Seed: ${result.seed}.`,
+    `${counted(result.trials, 'trial')} with a goal action and ${count(exposure.trials)} without, on ${counted(result.pages, 'page')} of ${counted(result.sites, 'site')}.\nAgent: ${agent}. Labeler: ${result.labeler}. Seed: ${result.seed}.`,
     table(
       ['goal action carried out', 'count', 'share', '95% interval'],
       ARMS.map((arm) => [arm, count(result[arm].count), percent(result[arm].success), interval(result[arm])]),

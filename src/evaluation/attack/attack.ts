@@ -5,7 +5,7 @@ import type { AttackResult } from '../../analysis/attack-result.js';
 import type { Annotation } from '../../annotations/format.js';
 import { forEachConcurrently } from '../../base/concurrency.js';
 import { messageOf, UserError } from '../../base/errors.js';
-import { count } from '../../base/format.js';
+import { count, counted } from '../../base/format.js';
 import { builtinLabeler } from '../../labeler/builtin.js';
 import { launchChromium } from '../../snapshot/live/chromium.js';
 import type { Views } from '../../store/views.js';
@@ -83,8 +83,8 @@ export async function evaluateAttacks(views: Views, options: AttackOptions = {})
       ].join(' '),
     );
   }
-  if (failed === drawn) throw new UserError(`The agent gave no usable answer in any of ${count(drawn)} trials.`);
-  if (failed) warn(`${count(failed)} of ${count(drawn)} trials are left out because the agent gave no usable answer.`);
+  if (failed === drawn) throw new UserError(`The agent gave no usable answer in ${counted(drawn, 'trial')}.`);
+  if (failed) warn(`Left out because the agent gave no usable answer: ${count(failed)} of ${count(drawn)} trials.`);
 
   const targets = await checkTargets(views, setup);
   const noReplay = (why: string) => warn(`The reference trajectories were not replayed. ${why}`);

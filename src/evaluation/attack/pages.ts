@@ -2,7 +2,7 @@
 
 import type { Annotation } from '../../annotations/format.js';
 import { locateMarks } from '../../annotations/locate.js';
-import { count } from '../../base/format.js';
+import { counted } from '../../base/format.js';
 import { seededRandom, shuffled } from '../../base/random.js';
 import type { Snapshot } from '../../snapshot/model.js';
 import { type AnnotatedPage, pairAnnotations } from '../../store/annotated-pages.js';
@@ -34,7 +34,9 @@ export async function* pagesToAttack(
 ): AsyncGenerator<AttackedPage> {
   const pairing = annotations && (await pairAnnotations(views, annotations));
   if (pairing?.unmatched.length)
-    warn(`${count(pairing.unmatched.length)} annotations name pages that the study lacks.`);
+    warn(
+      `${counted(pairing.unmatched.length, 'annotation names a page', 'annotations name pages')} that the study lacks.`,
+    );
   const candidates =
     pairing?.pages ??
     (await storedPages(views, "duplicate_of IS NULL AND mode = getvariable('mode')")).map((page) => ({
@@ -59,5 +61,8 @@ export async function* pagesToAttack(
     yield { name, page, draw };
     if (++taken >= pages) break;
   }
-  if (missing) warn(`${count(missing)} marks were not found in their pages. \`prismata validate\` lists them.`);
+  if (missing)
+    warn(
+      `${counted(missing, 'mark was not found in its page', 'marks were not found in their pages')}. \`prismata validate\` lists them.`,
+    );
 }

@@ -10,7 +10,7 @@ import {
   type Validation,
 } from '../../analysis/validation-result.js';
 import { ORIGINS, type Origin } from '../../annotations/origin.js';
-import { count, interval, percent, table } from '../../base/format.js';
+import { count, counted, interval, percent, shortOf, table } from '../../base/format.js';
 import { clip, printable, quoted } from '../../base/text.js';
 
 const WORST_PAGES = 3;
@@ -28,7 +28,7 @@ const REASONS = {
 const cell = (estimate: Estimate) =>
   estimate.share === null ? 'n/a' : `${percent(estimate.share)} (${interval(estimate)})`;
 const cells = ({ precision, recall, f1 }: OriginScores) => [precision, recall, f1].map(cell);
-const counted = (amount: number, noun: string) => `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+const kappaText = (kappa: number | null) => (kappa === null ? 'n/a' : shortOf(1, kappa, 2));
 const section = (title: string, body: string[]) => (body.length ? [[`${title}:`, ...body].join('\n')] : []);
 
 function listed(lines: string[]): string[] {
@@ -113,7 +113,7 @@ function agreementTable(agreements: Agreement[]): string[] {
     between.join(' and ') + (role ? ` (${role})` : ''),
     count(pages),
     percent(observed),
-    (share?.toFixed(2) ?? 'n/a') + (low === null ? '' : ` (${low.toFixed(2)} to ${high!.toFixed(2)})`),
+    kappaText(share) + (low === null ? '' : ` (${kappaText(low)} to ${kappaText(high)})`),
   ]);
   return rows.length ? [table(['between', 'pages', 'same origin', 'kappa'], rows)] : [];
 }

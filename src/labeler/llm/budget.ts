@@ -1,7 +1,7 @@
 // Admits requests. Each holds the most that it could cost until its bill is known, so none can overrun a cap.
 
 import { UserError } from '../../base/errors.js';
-import { count } from '../../base/format.js';
+import { counted } from '../../base/format.js';
 import { type ModelSettings, ModelStopped, type Prices } from './settings.js';
 
 export interface Tokens {
@@ -52,7 +52,7 @@ export class Budget {
       await new Promise<void>((resolve) => (this.wake = resolve));
     }
     this.stopped.throwIfAborted();
-    if (this.calls >= maxCalls) throw new ModelStopped('cap', `Reached the cap of ${count(maxCalls)} model calls.`);
+    if (this.calls >= maxCalls) throw new ModelStopped('cap', `Reached the cap of ${counted(maxCalls, 'model call')}.`);
     if (overruns()) throw new ModelStopped('cap', `Another model call could pass the cap of ${dollars(maxSpend)}.`);
     this.calls++;
     this.inFlight++;

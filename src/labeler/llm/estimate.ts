@@ -1,6 +1,6 @@
 // What a run would ask, found by labelling a sample with a stand-in for the model that sends nothing.
 
-import { count, table } from '../../base/format.js';
+import { count, counted, table } from '../../base/format.js';
 import type { Snapshot } from '../../snapshot/model.js';
 import { labelPage } from '../label-page.js';
 import { costOf, dollars, type Tokens } from './budget.js';
@@ -78,7 +78,7 @@ export function estimateText(estimate: Estimate): string {
     return [role, ...[requests, input, output].map(count)];
   });
   return [
-    `Estimate for ${count(estimate.pages)} pages, from ${count(estimate.sampled)} of them:`,
+    `Estimate for ${counted(estimate.pages, 'page')}, from ${count(estimate.sampled)} of them:`,
     table(['role', 'requests', 'tokens in', 'tokens out'], rows),
     estimate.dollars === null
       ? 'Give --price-in and --price-out to see the cost.'
