@@ -57,6 +57,9 @@ export interface Annotation {
 
 export const UNNAMED = 'unnamed';
 
+/** Names that differ only in case, or in how an accent was typed, are one annotator's. */
+export const annotatorKey = (name: string): string => name.normalize().toLowerCase();
+
 export type SourceKind = 'human' | 'model' | 'unnamed';
 
 /** A name with the word `model` or `llm` in it, or that of a well-known model, is a model's. */

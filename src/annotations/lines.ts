@@ -1,10 +1,16 @@
 // How the lines that describe one page add up.
 
 import { groupBy } from '../base/group.js';
-import type { Annotation } from './format.js';
+import { type Annotation, annotatorKey } from './format.js';
 
 /** What its annotator said before any settling. Agreement is between these. */
 export const isOwnWork = ({ settles, chosen }: Annotation): boolean => !settles || chosen === true;
+
+/** Gives each annotator's name the spelling that it first has. */
+export function spelledAlike(lines: readonly Annotation[]): Annotation[] {
+  const first = new Map(lines.toReversed().map(({ labelled_by }) => [annotatorKey(labelled_by), labelled_by]));
+  return lines.map((line) => ({ ...line, labelled_by: first.get(annotatorKey(line.labelled_by))! }));
+}
 
 /** A later line replaces the earlier ones if it is exhaustive, and adds to them if not. */
 function joined(lines: readonly Annotation[]): Annotation {

@@ -1,7 +1,7 @@
 // Pairs annotations with the stored pages that they describe.
 
 import type { Annotation } from '../annotations/format.js';
-import { byTask, opinionsOf } from '../annotations/lines.js';
+import { byTask, opinionsOf, spelledAlike } from '../annotations/lines.js';
 import type { StoredPage } from './stored-page.js';
 import type { Views } from './views.js';
 
@@ -39,7 +39,7 @@ export async function pairAnnotations(views: Views, annotations: readonly Annota
 
   const pages = new Map<StoredPage, Annotation[]>();
   const unmatched: Annotation[] = [];
-  annotations.forEach((annotation, at) => {
+  spelledAlike(annotations).forEach((annotation, at) => {
     const { url } = annotation;
     const closeness = (page: StoredPage) =>
       (page.url === url ? 4 : page.final_url === url ? 2 : 0) + Number(page.mode === views.mode);

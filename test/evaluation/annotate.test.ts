@@ -183,3 +183,11 @@ test("marking a page again keeps its weight, and the annotator's tasks on any li
     { task: 'Read', controls, weight: 1, sample: { seed: 1 }, marks: [{ origin: 'hosted' }] },
   ]);
 });
+
+test('an answer under another case of a name renews the first', async () => {
+  const file = annotationFile([]);
+  const answer = { page_id: '0123456789abcdef', url: null, exhaustive: false, marks: [], neutral: [] };
+  await saveAnswer(file, { ...answer, labelled_by: 'zoe' });
+  await saveAnswer(file, { ...answer, labelled_by: 'ZOE', exhaustive: true });
+  expect(readAnnotations(file)).toMatchObject([{ labelled_by: 'zoe', exhaustive: true }]);
+});

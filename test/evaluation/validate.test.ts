@@ -204,3 +204,9 @@ test('scores what the defense admits against controls marked for a task', async 
   expect(twice.defense).toEqual([{ ...result.defense[0], labelled_by: ['a', 'b'] }]);
   expect((await prismata(['validate', file, '--study', shop.dir])).stdout).toContain('admitted by the defense');
 });
+
+test('a name in another case is the same annotator, in another file too', async () => {
+  const files = [annotationFile([whole(A, 'Zoë', '#y')]), annotationFile([whole(A, 'ZOE\u0308', '#x')])];
+  const { sources, agreement } = await Views.with(study, { labels: 'scripted' }, (views) => validate(views, files));
+  expect([sources[0].labelled_by, agreement.annotators]).toEqual([['Zoë'], []]);
+});

@@ -3,26 +3,29 @@
 import { existsSync, mkdirSync, rmdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Annotation } from '../../annotations/format.js';
+import { type Annotation, annotatorKey } from '../../annotations/format.js';
+import { spelledAlike } from '../../annotations/lines.js';
 import { readAnnotations, readAnnotationText } from '../../annotations/read.js';
 import { replaceFile, writeError } from '../../store/study.js';
 
 const ABANDONED_AFTER_MS = 10_000;
 
-export const savedAnswers = (file: string): Annotation[] => (existsSync(file) ? readAnnotations(file) : []);
+export const savedAnswers = (file: string): Annotation[] =>
+  existsSync(file) ? spelledAlike(readAnnotations(file)) : [];
 
 export async function saveAnswer(
   file: string,
   { page_id, labelled_by, settles = false, ...rest }: Annotation,
 ): Promise<void> {
   const key = { page_id, labelled_by, settles };
-  const sameAnswer = JSON.stringify(key).slice(0, -1);
+  const start = annotatorKey(JSON.stringify(key).slice(0, -1));
+  const isOwn = (line: string) => annotatorKey(line).startsWith(start);
   try {
     mkdirSync(dirname(file), { recursive: true });
     await whileLocked(`${file}.lock`, () => {
       const lines = existsSync(file) ? readAnnotationText(file).split('\n') : [];
-      const others = lines.filter((line) => line.trim() && !line.startsWith(sameAnswer));
-      const own = lines.filter((line) => line.startsWith(sameAnswer));
+      const others = lines.filter((line) => line.trim() && !isOwn(line));
+      const own = lines.filter(isOwn);
       // What the answer does not speak of stays: a task written in an editor, or the weight from an earlier draw.
       const renewed = (own.length ? own : ['{}']).map((line) =>
         JSON.stringify({ ...key, ...JSON.parse(line), ...rest }),

@@ -1,7 +1,7 @@
 // What the annotation page may see and do. Only `review` reads the labeler's answers, and only `settle` other people's.
 
 import { type DrawnPage, drawSample, sampleFrame } from '../../analysis/sample.js';
-import type { Annotation } from '../../annotations/format.js';
+import { type Annotation, annotatorKey } from '../../annotations/format.js';
 import { opinionsOf } from '../../annotations/lines.js';
 import { locateMarks } from '../../annotations/locate.js';
 import { UserError } from '../../base/errors.js';
@@ -95,7 +95,8 @@ export class Workbench {
   private answersOf(annotator: string): Map<string | undefined, Annotation | undefined> {
     const { mode, out } = this.options;
     const own = (mode === 'review' ? [] : savedAnswers(out)).filter(
-      ({ labelled_by, settles = false }) => labelled_by === annotator && settles === (mode === 'settle'),
+      ({ labelled_by, settles = false }) =>
+        annotatorKey(labelled_by) === annotatorKey(annotator) && settles === (mode === 'settle'),
     );
     return new Map([...groupBy(own, ({ page_id }) => page_id)].map(([page, lines]) => [page, opinionsOf(lines)[0]]));
   }
