@@ -27,10 +27,10 @@ interface FetcherParts {
 export class PageFetcher {
   constructor(private readonly parts: FetcherParts) {}
 
-  /** A page's failure is an outcome. This throws only what stops the crawl. */
-  async capture({ url, bare }: Pick<Seed, 'url' | 'bare'>): Promise<Capture> {
+  /** A page's failure is an outcome. This throws only what stops the crawl. With a `foregone` failure, nothing is fetched. */
+  async capture({ url, bare }: Pick<Seed, 'url' | 'bare'>, foregone?: LoadError): Promise<Capture> {
     const chain = [new URL(url)];
-    const result = await this.follow(chain, bare).catch(asFailure);
+    const result = foregone ?? (await this.follow(chain, bare).catch(asFailure));
     const failure = result instanceof LoadError ? result : undefined;
     const loaded = result instanceof LoadError ? result.facts.loaded : result;
     const addresses = [...chain, ...(loaded?.followed ?? [])].map(publicUrl);

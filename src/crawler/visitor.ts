@@ -3,11 +3,11 @@
 import { setMaxListeners } from 'node:events';
 import type { Seed } from '../seeds/seed.js';
 import { siteOf } from '../snapshot/site.js';
-import type { Capture } from '../store/capture.js';
 import type { LinkDraw } from '../store/inner-links.js';
 import { type Recorded, Recorder, type RecorderOptions } from '../store/recorder.js';
 import type { Study } from '../store/study.js';
 import { AddressGuard, type Resolver } from './address-guard.js';
+import type { LoadError } from './failure.js';
 import { History } from './history.js';
 import { type HostGate, LocalGate } from './host-gate.js';
 import { HttpClient } from './http-client.js';
@@ -32,6 +32,12 @@ export interface VisitorOptions extends Partial<CrawlSettings>, Pick<RecorderOpt
   onPage?: (page: Recorded) => void;
   onNotice?: (message: string) => void;
 }
+
+/** Stands around the fetching and recording of each page, and may give it a failure in place of the fetch. */
+export type PageWatch = <T>(url: string, take: (foregone?: LoadError) => Promise<T>) => Promise<T>;
+
+/** Records a page and gives its links; undefined for an inner page that robots.txt disallows, which is passed over. */
+type FetchPage = (target: Seed) => Promise<string[] | undefined>;
 
 /** Links drawn beyond the budget stand in for those that robots.txt disallows. */
 const SPARE_LINKS = 20;
@@ -94,21 +100,23 @@ export class Visitor {
   }
 
   /** Resolves once the seed's pages are labelled; each has a promise of its commit. What is settled is not fetched again. */
-  async visit(seed: Seed): Promise<Recorded[]> {
+  async visit(seed: Seed, watch: PageWatch = (_, take) => take()): Promise<Recorded[]> {
     const pages: Recorded[] = [];
     const url = publicUrl(seed.url);
-    const record = async (capture: Capture): Promise<string[]> => {
-      const facts = { rank: seed.rank, category: seed.category, seed: capture.url === url ? undefined : url };
-      const page = await this.recorder.add({ ...capture, ...facts }, this.draw);
-      pages.push(page);
-      this.onPage?.(page);
-      return page.links ?? [];
-    };
+    const fetchPage: FetchPage = (target) =>
+      watch(target.url, async (foregone) => {
+        const capture = await this.fetcher.capture(target, foregone);
+        const inner = target !== seed;
+        if (inner && capture.outcome === 'robots_disallowed') return undefined;
+        const facts = { rank: seed.rank, category: seed.category, seed: inner ? url : undefined };
+        const page = await this.recorder.add({ ...capture, ...facts }, this.draw);
+        pages.push(page);
+        this.onPage?.(page);
+        return page.links ?? [];
+      });
     this.expect(seed);
-    const links = this.history.isSettled(url)
-      ? await this.storedLinks(url)
-      : await record(await this.fetcher.capture(seed));
-    if (links.length) await this.visitInner(links, record);
+    const links = await (this.history.isSettled(url) ? this.storedLinks(url) : fetchPage(seed));
+    if (links?.length) await this.visitInner(links, fetchPage);
     return pages;
   }
 
@@ -118,22 +126,21 @@ export class Visitor {
   }
 
   /** Breadth first, so deeper pages are drawn only where the seed's page has too few links. */
-  private async visitInner(links: string[], record: (page: Capture) => Promise<string[]>): Promise<void> {
+  private async visitInner(links: string[], fetchPage: FetchPage): Promise<void> {
     const { history } = this;
     const site = siteOf(links[0]!);
     const queue = new Set(links);
     for (const url of queue) {
       if (!history.hasRoom(site)) return;
       if (this.seeds.has(url) || siteOf(url) !== site) continue;
-      let further: string[] = [];
+      let further: string[] | undefined;
       if (history.isSettled(url)) further = await this.storedLinks(url);
       else {
         history.claim(url);
-        const capture = await this.fetcher.capture({ url });
-        if (capture.outcome === 'robots_disallowed') history.refund(url);
-        else further = await record(capture);
+        further = await fetchPage({ url });
+        if (!further) history.refund(url);
       }
-      for (const link of further) queue.add(link);
+      for (const link of further ?? []) queue.add(link);
     }
   }
 

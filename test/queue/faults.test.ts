@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Study } from '../../src/store/index.js';
 import { eventually, redisServer, started } from '../support/redis.js';
 import { BIN, prismata, scratch } from '../support/study.js';
-import { hosts, rowsOf, seedFile, web } from '../support/web.js';
+import { hosts, html, rowsOf, seedFile, web } from '../support/web.js';
 
 const SEEDS = hosts(6);
 const EACH_ONCE = SEEDS.map((url) => ({ url, outcome: 'ok' }));
@@ -114,4 +114,28 @@ test('a stopped worker gives its jobs back, and a coordinator stops even while R
   await second.says('is gone');
   const ends = await Promise.all([coordinator.kill('SIGINT'), second.kill('SIGINT')]);
   expect(ends).toMatchObject([{ status: 130 }, { status: 130 }]);
+});
+
+test('a page that kills every worker ends as crashed, and takes no other page along', async () => {
+  const [redis, study] = [await redisServer(), scratch()];
+  const [before, fatal, after, slow] = ['a.test/1', 'a.test/2', 'a.test/3', 'b.test/'].map((page) => `http://${page}`);
+  let worker: ReturnType<typeof started>;
+  let deaths = 0;
+  const site = await web({
+    [fatal]: () => worker.kill(),
+    // It is in hand at every death, unless it is done alone.
+    [slow]: (response) => setTimeout(html('<p>Slow</p>'), 1500, response),
+  });
+  const common = ['--queue', redis.url, '--proxy', site.origin, '--study', study];
+  const { ended } = started('node', [BIN, 'crawl', seedFile([before, fatal, after, slow]), '--delay', '0', ...common]);
+  const client = redis.client();
+  for (; deaths < 7; deaths++) {
+    worker = started('node', [BIN, 'worker', ...common]);
+    if ((await Promise.race([worker.ended, ended])).status !== null) break;
+    // Spares the wait for the leases to lapse.
+    await client.del(...(await client.keys('prismata:*:lock')), 'prismata:host:a.test', 'prismata:host:b.test');
+  }
+  expect(deaths).toBe(5);
+  expect(await ended).toMatchObject({ status: 0 });
+  expect((await pagesOf(study)).map(({ outcome }) => outcome)).toEqual(['ok', 'crashed', 'ok', 'ok']);
 });

@@ -38,6 +38,8 @@ export interface Batch {
 
 export interface CrawlJob extends Batch {
   order: Order;
+  /** By address: how often a worker died with only that page in hand. */
+  deaths?: Record<string, number | undefined>;
 }
 
 /** A worker's word that a job's pages are on disk. */

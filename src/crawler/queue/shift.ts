@@ -6,7 +6,7 @@ import { builtinLabeler } from '../../labeler/builtin.js';
 import type { Study } from '../../store/study.js';
 import { groupByHost } from '../crawl.js';
 import { renderSettings } from '../settings.js';
-import { Visitor, type VisitorOptions } from '../visitor.js';
+import { type PageWatch, Visitor, type VisitorOptions } from '../visitor.js';
 import { type Batch, claimFolder, type Order, type Receipt } from './jobs.js';
 import { placeOf } from './lead.js';
 
@@ -51,8 +51,11 @@ export class Shift {
     return new Shift(await Visitor.open(study, all), placeOf(study));
   }
 
-  /** Resolves once the pages are labelled. `committed` gives the receipt when the last of them is on disk. */
-  async visit({ seeds, others = [] }: Batch): Promise<{ committed: Promise<Receipt> }> {
+  /**
+   * Resolves once the pages are labelled. `committed` gives the receipt when the last of them is on disk. Under a
+   * `watch`, pages go one at a time.
+   */
+  async visit({ seeds, others = [] }: Batch, watch?: PageWatch): Promise<{ committed: Promise<Receipt> }> {
     const { visitor, place } = this;
     const receipt: Omit<Receipt, 'segments'> = {
       run: visitor.recorder.run.id,
@@ -63,9 +66,9 @@ export class Shift {
     };
     const commits = new Set<Promise<string>>();
     for (const seed of [...seeds, ...others]) visitor.expect(seed);
-    await forEachConcurrently(groupByHost(seeds), HOSTS_OF_A_JOB_AT_ONCE, async (ofOneHost) => {
+    await forEachConcurrently(groupByHost(seeds), watch ? 1 : HOSTS_OF_A_JOB_AT_ONCE, async (ofOneHost) => {
       for (const seed of ofOneHost) {
-        const pages = await visitor.visit(seed);
+        const pages = await visitor.visit(seed, watch);
         for (const { outcome, committed } of pages) {
           receipt.outcomes[outcome] = (receipt.outcomes[outcome] ?? 0) + 1;
           commits.add(committed);

@@ -14,6 +14,7 @@ import { type CrawlJob, KEY_PREFIX, type Order, QUEUE_NAME, type Receipt } from 
 import { isLeading } from './lead.js';
 import { RedisGate } from './redis-gate.js';
 import { Shift, type ShiftOptions } from './shift.js';
+import { isSuspect, watchForDeaths } from './suspects.js';
 
 const POLL_MS = 100;
 /** An idle worker lets go of its threads and its browser. */
@@ -65,6 +66,7 @@ class QueueWorker {
       prefix: KEY_PREFIX,
       lockDuration: LEASE_MS,
       stalledInterval: HEARTBEAT_MS,
+      // BullMQ would fail a whole job for the deaths of its workers. `suspects.ts` finds the page.
       maxStalledCount: Number.MAX_SAFE_INTEGER,
       removeOnFail: { count: 0 },
     }).on('error', ignore);
@@ -99,13 +101,13 @@ class QueueWorker {
         });
         // After a restart of Redis, a job in hand may come again. The visit under way answers for both.
         if (!held.has(job.id!)) this.begin(job, shift);
-        while (visits.size >= shift.visitor.settings.concurrency) {
+        while (visits.size >= (isSuspect(job) ? 1 : shift.visitor.settings.concurrency)) {
           await new Promise<void>((resolve) => (this.onFreeSlot = resolve));
         }
         continue;
       }
       // With no page on its way, a segment has nothing more to wait for.
-      if (!visits.size) await Promise.all([...this.shifts.values()].map(({ visitor }) => visitor.recorder.flush()));
+      if (!visits.size) await this.flush();
       if (Date.now() - busyAt > IDLE_MS) await this.closeShifts();
       await sleep(POLL_MS, undefined, { signal });
     }
@@ -120,7 +122,7 @@ class QueueWorker {
   }
 
   private begin(job: Job<CrawlJob, Receipt>, shift: Shift): void {
-    const visit = shift.visit(job.data).finally(() => {
+    const visit = (isSuspect(job) ? this.visitAlone(job, shift) : shift.visit(job.data)).finally(() => {
       this.visits.delete(visit);
       this.onFreeSlot();
     });
@@ -141,6 +143,16 @@ class QueueWorker {
       .finally(() => this.held.delete(job.id!));
     this.visits.add(visit);
     this.held.set(job.id!, answered);
+  }
+
+  private async visitAlone(job: Job<CrawlJob, Receipt>, shift: Shift): ReturnType<Shift['visit']> {
+    await Promise.allSettled(this.visits);
+    await this.flush();
+    return shift.visit(job.data, watchForDeaths(job, shift.visitor.recorder, this.signal));
+  }
+
+  private async flush(): Promise<void> {
+    await Promise.all([...this.shifts.values()].map(({ visitor }) => visitor.recorder.flush()));
   }
 
   private async shiftFor(order: Order): Promise<Shift> {
