@@ -10,6 +10,15 @@ import { type CrawlSettings, publicUrl } from './settings.js';
 
 const SETTLED = `outcome = 'ok' OR NOT ($retry OR coalesce((details ->> 'deferred_until') <= $now, false))`;
 
+/** A page that needs no further request. Plain data, so that it can cross machines. */
+export interface SettledPage {
+  url: string;
+  /** Of its final address. */
+  site: string;
+  ok: boolean;
+  inner: boolean;
+}
+
 export class History {
   /** Origins that have answered. */
   readonly witnesses: string[] = [];
@@ -17,6 +26,8 @@ export class History {
   private readonly settled = new Set<string>();
   /** Kept only where inner pages are wanted, for their links. */
   private readonly stored = new Map<string, StoredPage>();
+  /** Likewise. These need not be in this study's folder. */
+  readonly pages = new Map<string, SettledPage>();
   private readonly innerPages = new Map<string, number>();
 
   private constructor(private readonly pagesPerSite: number) {}
@@ -25,14 +36,12 @@ export class History {
     const history = new History(pagesPerSite);
     if (!study.segments().length) return history;
     return Views.with(study, {}, async (views) => {
-      const settled = views.stream<{ url: string; inner: boolean }>(
-        `SELECT page_key AS url, seed IS NOT NULL AS inner FROM latest_captures WHERE mode = $mode AND (${SETTLED})`,
+      const settled = views.stream<SettledPage>(
+        `SELECT page_key AS url, site, outcome = 'ok' AS ok, seed IS NOT NULL AS inner
+        FROM latest_captures WHERE mode = $mode AND (${SETTLED})`,
         { mode, retry: retryFailed, now: new Date().toISOString() },
       );
-      for await (const { url, inner } of settled) {
-        history.settled.add(url);
-        if (inner) history.countInner(url, 1);
-      }
+      for await (const page of settled) history.learn(page);
       const answered = await views.rows<{ url: string }>(
         "SELECT final_url AS url FROM raw_captures WHERE outcome = 'ok' AND source = 'crawl' ORDER BY captured_at DESC LIMIT 3",
       );
@@ -45,10 +54,22 @@ export class History {
     });
   }
 
+  learn(page: SettledPage): void {
+    if (page.inner && !this.settled.has(page.url)) this.countInner(page.url, 1);
+    this.settled.add(page.url);
+    if (this.pagesPerSite > 1 && !this.pages.get(page.url)?.ok) this.pages.set(page.url, page);
+  }
+
   /** The seed's own page, or some of its inner pages, are still to be fetched. */
   isPending(seed: Seed): boolean {
     const url = publicUrl(seed.url);
-    return !this.settled.has(url) || this.stored.has(url);
+    return !this.settled.has(url) || this.needsLinks(url);
+  }
+
+  /** The page was read, and its site has room for more. */
+  needsLinks(url: string): boolean {
+    const page = this.pages.get(url);
+    return page?.ok === true && this.hasRoom(page.site);
   }
 
   isSettled(url: string): boolean {

@@ -115,7 +115,7 @@ export class Visitor {
         return page.links ?? [];
       });
     this.expect(seed);
-    const links = await (this.history.isSettled(url) ? this.storedLinks(url) : fetchPage(seed));
+    const links = await (this.history.isSettled(url) ? this.settledLinks(seed, fetchPage) : fetchPage(seed));
     if (links?.length) await this.visitInner(links, fetchPage);
     return pages;
   }
@@ -134,7 +134,7 @@ export class Visitor {
       if (!history.hasRoom(site)) return;
       if (this.seeds.has(url) || siteOf(url) !== site) continue;
       let further: string[] | undefined;
-      if (history.isSettled(url)) further = await this.storedLinks(url);
+      if (history.isSettled(url)) further = await this.settledLinks({ url }, fetchPage);
       else {
         history.claim(url);
         further = await fetchPage({ url });
@@ -144,8 +144,11 @@ export class Visitor {
     }
   }
 
-  private async storedLinks(url: string): Promise<string[]> {
+  /** A page that lies in another worker's folder has to be fetched again for its links. */
+  private async settledLinks(target: Seed, fetchPage: FetchPage): Promise<string[] | undefined> {
+    const url = publicUrl(target.url);
     const page = this.history.storedPage(url);
-    return page ? this.recorder.linksOf(page, this.draw!) : [];
+    if (page) return this.recorder.linksOf(page, this.draw!);
+    return this.history.needsLinks(url) ? fetchPage(target) : [];
   }
 }

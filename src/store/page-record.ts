@@ -20,7 +20,7 @@ type EncodedLabels = Record<'labellings' | 'texts' | 'locks' | 'nodes', Uint8Arr
 
 /** What one page adds to a segment. Labelling a stored page again adds labels alone. */
 export interface PageRecord {
-  capture?: Row<'captures'> & { page_id: string; outcome: Outcome; reason?: string };
+  capture?: Row<'captures'> & { page_id: string; site: string; outcome: Outcome; reason?: string };
   warc?: Uint8Array;
   screenshot?: Uint8Array;
   labels?: EncodedLabels;

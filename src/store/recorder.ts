@@ -26,6 +26,8 @@ export interface RecorderOptions {
 }
 
 export interface Recorded {
+  url: string | null;
+  site: string;
   outcome: Outcome;
   reason?: string;
   /** Links to inner pages, where a draw was asked for and the page is `ok`. */
@@ -97,8 +99,8 @@ export class Recorder {
         return run({ ...capture, outcome: 'crashed', reason: `Labelling failed: ${messageOf(error)}` });
       });
     if (record.labels) this.crashesInARow = 0;
-    const { outcome, reason } = record.capture!;
-    return { outcome, reason, links: record.links, ...(await this.writer.add(record)) };
+    const { site, outcome, reason } = record.capture!;
+    return { url: capture.url, site, outcome, reason, links: record.links, ...(await this.writer.add(record)) };
   }
 
   linksOf(page: StoredPage, draw: LinkDraw): Promise<string[]> {

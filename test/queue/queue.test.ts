@@ -6,7 +6,7 @@ import { RedisGate } from '../../src/crawler/queue/redis-gate.js';
 import { mergeStudies, Study } from '../../src/store/index.js';
 import { eventually, redisServer } from '../support/redis.js';
 import { scratch, studyOf } from '../support/study.js';
-import { answer, crawled, hosts, html, rowsOf, web } from '../support/web.js';
+import { answer, crawled, hosts, html, redirect, rowsOf, web } from '../support/web.js';
 
 const newStudy = () => Study.openOrCreate(scratch());
 const seedsOf = (urls) => urls.map((url) => ({ url }));
@@ -159,3 +159,36 @@ test('merging counts a page once, repeats nothing and refuses damage', async () 
   writeFileSync(sources[1].path('segments', sources[1].segments()[0], 'pages.warc.gz'), 'cut');
   await expect(mergeStudies(newStudy(), [sources[1]])).rejects.toThrow('fails its checksum');
 });
+
+test.each([false, true])(
+  'workers with folders of their own add the pages that one machine does (merged: %s)',
+  async (merged) => {
+    const links = html([...'abcdef'].map((name) => `<a href="/${name}">${name}</a>`).join(''));
+    const routes = () => ({
+      'http://flaky.test/': [answer(404), links],
+      'http://gone.test/': [answer(404), answer(404), links],
+      'http://moved.test/': redirect('http://new.test/'),
+      'http://new.test/': [links, html('<a href="/x">x</a><a href="/y">y</a><a href="/z">z</a>')],
+    });
+    const urls = ['flaky', 'gone', 'moved'].map((name) => `http://${name}.test/`);
+    const [local, queued, { url: queue }] = [await web(routes()), await web(routes()), await redisServer()];
+    const [alone, study, one, other] = [0, 1, 2, 3].map(newStudy);
+    for (const [folder, settings] of [
+      [one, { pagesPerSite: 2 }],
+      [other, { pagesPerSite: 2, retryFailed: true }],
+      [one, { pagesPerSite: 3 }],
+      [other, { pagesPerSite: 4 }],
+    ]) {
+      await crawled(urls, { study: alone, proxy: local.origin, ...settings });
+      const stop = new AbortController();
+      const worker = work(folder, { queue, proxy: queued.origin, signal: stop.signal });
+      await crawlOnQueue(study, seedsOf(urls), { queue, delayMs: 0, ...settings }).finally(() => stop.abort());
+      await worker;
+      if (merged) await mergeStudies(study, [folder]);
+    }
+    await mergeStudies(study, [one, other]);
+    const sql = 'SELECT site, outcome, count(*) AS pages FROM pages GROUP BY ALL ORDER BY ALL';
+    expect(await rowsOf(study, sql)).toEqual(await rowsOf(alone, sql));
+    expect((await rowsOf(study, sql)).map(({ pages }) => pages)).toEqual([4, 1, 4]);
+  },
+);

@@ -128,11 +128,11 @@ class Coordinator {
   private async plan(seeds: readonly Seed[]): Promise<Iterator<Lane, undefined>> {
     const { settings } = this.order;
     const history = await History.read(this.study, settings.render ? 'rendered' : 'static', settings);
-    const elsewhere = await this.receipts.settled();
+    const elsewhere = await this.receipts.readInto(history);
     const isPending = (seed: Seed) => history.isPending(seed) && !elsewhere.has(seed.url);
     const distinct = [...new Map(seeds.map((seed) => [seed.url, seed])).values()];
     this.progress.total = distinct.filter(isPending).length;
-    return lanesOf(distinct, isPending, settings.pagesPerSite);
+    return lanesOf(distinct, isPending, settings.pagesPerSite, history);
   }
 
   /** Hands out the next batch of each lane. */

@@ -7,7 +7,8 @@ import { siteOf } from '../../snapshot/site.js';
 import type { Outcome } from '../../store/capture.js';
 import type { Study } from '../../store/study.js';
 import { groupByHost } from '../crawl.js';
-import type { CrawlSettings } from '../settings.js';
+import type { History, SettledPage } from '../history.js';
+import { type CrawlSettings, publicUrl } from '../settings.js';
 
 export const QUEUE_NAME = 'jobs';
 export const KEY_PREFIX = 'prismata';
@@ -34,6 +35,8 @@ export interface Batch {
   seeds: Seed[];
   /** The site's other seeds, which are done, and are never drawn as inner pages. */
   others?: Seed[];
+  /** What the study and all workers hold of the site. A worker's own folder may have only some of it. */
+  settled?: SettledPage[];
 }
 
 export interface CrawlJob extends Batch {
@@ -49,9 +52,9 @@ export interface Receipt {
   place: string;
   /** The segments that the job's pages went into. */
   segments: string[];
-  /** Seeds whose pages were all `ok`, and the others. One that its host put off is in neither list, and stays due. */
-  ok: string[];
-  failed: string[];
+  /** A page that its host put off is in neither list, nor is its seed: they stay due. */
+  seeds: string[];
+  pages: SettledPage[];
   /** Pages recorded, inner ones included. */
   outcomes: Partial<Record<Outcome, number>>;
 }
@@ -73,15 +76,24 @@ export function* lanesOf(
   seeds: readonly Seed[],
   isPending: (seed: Seed) => boolean,
   pagesPerSite: number,
+  { pages }: History,
 ): Generator<Lane, undefined> {
   if (pagesPerSite === 1) {
     for (const ofOneHost of groupByHost(seeds.filter(isPending))) yield batchesOf(ofOneHost);
     return;
   }
+  const innerPages = groupBy(
+    [...pages.values()].filter(({ inner }) => inner),
+    ({ url }) => siteOf(url),
+  );
   // The seeds of a site share its budget of inner pages, so one worker gets them all.
-  for (const ofOneSite of groupBy(seeds, ({ url }) => siteOf(url)).values()) {
+  for (const [site, ofOneSite] of groupBy(seeds, ({ url }) => siteOf(url))) {
     const batch = { seeds: ofOneSite.filter(isPending), others: ofOneSite.filter((seed) => !isPending(seed)) };
-    if (batch.seeds.length) yield [batch].values();
+    if (!batch.seeds.length) continue;
+    const own = batch.seeds.flatMap(({ url }) => pages.get(publicUrl(url)) ?? []);
+    // A seed that redirects draws on the budget of the site where it ends.
+    const sites = new Set([site, ...own.map((page) => page.site)]);
+    yield [{ ...batch, settled: [...own, ...[...sites].flatMap((name) => innerPages.get(name) ?? [])] }].values();
   }
 }
 

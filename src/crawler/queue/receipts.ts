@@ -3,6 +3,7 @@
 import { appendFileSync, createReadStream, existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { type Study, writeError } from '../../store/study.js';
+import type { History } from '../history.js';
 import type { Order, Receipt } from './jobs.js';
 
 const FILE = 'queue/receipts.jsonl';
@@ -36,8 +37,8 @@ export class Receipts {
     }
   }
 
-  /** The seeds that need no further request under these settings. */
-  async settled(): Promise<Set<string>> {
+  /** Tells `history` of the pages in those folders. Returns the seeds that need no further job under these settings. */
+  async readInto(history: History): Promise<Set<string>> {
     const { render, pagesPerSite, retryFailed } = this.settings;
     const urls = new Set<string>();
     if (!existsSync(this.study.path(FILE))) return urls;
@@ -45,8 +46,9 @@ export class Receipts {
       const line = parsed(text);
       if (!line || !this.isElsewhere(line)) continue;
       this.places.add(line.place);
-      if (line.rendered !== !!render || line.pagesPerSite < pagesPerSite) continue;
-      for (const url of retryFailed ? line.ok : [...line.ok, ...line.failed]) urls.add(url);
+      if (line.rendered !== !!render) continue;
+      for (const page of line.pages) if (page.ok || !retryFailed) history.learn(page);
+      if (!retryFailed && line.pagesPerSite >= pagesPerSite) for (const url of line.seeds) urls.add(url);
     }
     return urls;
   }

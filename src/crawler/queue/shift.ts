@@ -5,7 +5,7 @@ import { UserError } from '../../base/errors.js';
 import { builtinLabeler } from '../../labeler/builtin.js';
 import type { Study } from '../../store/study.js';
 import { groupByHost } from '../crawl.js';
-import { renderSettings } from '../settings.js';
+import { publicUrl, renderSettings } from '../settings.js';
 import { type PageWatch, Visitor, type VisitorOptions } from '../visitor.js';
 import { type Batch, claimFolder, type Order, type Receipt } from './jobs.js';
 import { placeOf } from './lead.js';
@@ -55,26 +55,31 @@ export class Shift {
    * Resolves once the pages are labelled. `committed` gives the receipt when the last of them is on disk. Under a
    * `watch`, pages go one at a time.
    */
-  async visit({ seeds, others = [] }: Batch, watch?: PageWatch): Promise<{ committed: Promise<Receipt> }> {
+  async visit(
+    { seeds, others = [], settled = [] }: Batch,
+    watch?: PageWatch,
+  ): Promise<{ committed: Promise<Receipt> }> {
     const { visitor, place } = this;
     const receipt: Omit<Receipt, 'segments'> = {
       run: visitor.recorder.run.id,
       place,
-      ok: [],
-      failed: [],
+      seeds: [],
+      pages: [],
       outcomes: {},
     };
     const commits = new Set<Promise<string>>();
+    for (const page of settled) visitor.history.learn(page);
     for (const seed of [...seeds, ...others]) visitor.expect(seed);
     await forEachConcurrently(groupByHost(seeds), watch ? 1 : HOSTS_OF_A_JOB_AT_ONCE, async (ofOneHost) => {
       for (const seed of ofOneHost) {
         const pages = await visitor.visit(seed, watch);
-        for (const { outcome, committed } of pages) {
+        for (const { url, site, outcome, committed } of pages) {
           receipt.outcomes[outcome] = (receipt.outcomes[outcome] ?? 0) + 1;
           commits.add(committed);
+          const page = { url: url!, site, ok: outcome === 'ok', inner: url !== publicUrl(seed.url) };
+          if (outcome !== 'rate_limited') receipt.pages.push(page);
         }
-        if (pages.some(({ outcome }) => outcome === 'rate_limited')) continue;
-        receipt[pages.length && pages.every(({ outcome }) => outcome === 'ok') ? 'ok' : 'failed'].push(seed.url);
+        if (pages.every(({ outcome }) => outcome !== 'rate_limited')) receipt.seeds.push(seed.url);
       }
     });
     return { committed: Promise.all(commits).then((segments) => ({ ...receipt, segments })) };
