@@ -133,7 +133,7 @@ describe('charsets', () => {
   ])('a long page in %s gives in pieces the text that it gives whole', (charset, encode) => {
     // In UTF-16 these two ideographs have the bytes of `<s`.
     const html = '<span title="a<span">&amp猼 \r\n㱳😀</span><script>i<s.length</script>'.repeat(2000);
-    const pieces = decodePieces(encode(html), `${HTML};charset=${charset}`);
+    const pieces = decodePieces(encode(html), { essence: HTML, charset });
     expect(pieces.length).toBeGreaterThan(5);
     expect(pieces.join('')).toBe(html);
     expect(treeToJson(pageOf(pieces).root)).toBe(treeToJson(pageOf(html).root));
