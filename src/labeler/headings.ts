@@ -1,7 +1,14 @@
 // Which headings stand open before an element. They are read from earlier siblings, and never from a locked region.
 
 import { attached } from '../base/memo.js';
-import { attribute, type ElementNode, isUnread, type PageNode, type Snapshot } from '../snapshot/model.js';
+import {
+  attribute,
+  type ElementNode,
+  isUnread,
+  type PageNode,
+  type Snapshot,
+  type TextNode,
+} from '../snapshot/model.js';
 import type { Locks } from './labeler.js';
 import { pageSteps, phrase } from './lineage.js';
 
@@ -41,6 +48,15 @@ export function headingReader(
     }
     return openIn[index]!.length ? closedBy(headingLevel(element), openIn[index]!).map(({ text }) => text) : NONE;
   };
+}
+
+/** The heading that opens an element's own text, as in `<div><h3>Reviews</h3>Too loud.</div>`. */
+export function headingOverText({ children }: ElementNode, text: TextNode): string | undefined {
+  for (let at = children.indexOf(text) - 1; at >= 0; at--) {
+    const child = children[at]!;
+    if (child.tag !== null && LEVELS.has(child.tag)) return phrase(unlockedText(child, NONE));
+  }
+  return undefined;
 }
 
 /** By element: the index of the first heading at or after it. */

@@ -86,6 +86,22 @@ test.each([
   ['review-step', 0],
   ['w-node-_7bfa31-2af4-ad12-8c3d', 0],
   ['adblocker-notice', 0],
+  ['bewerbung', 0],
+  ['country-selector', 0],
+  ['traditionalLogin', 0],
+  ['node--promoted', 0],
+  ['node-not-promoted', 0],
+  ['unsponsored', 0],
+  ['adv-search', 0],
+  ['pub_date', 0],
+  ['elementor-element-ad12e45', 0],
+  ['user-guide', 0],
+  ['user-notes', 1],
+  ['guestPhotos', 1],
+  ['carta-lector', 1],
+  ['pub-728', 1],
+  ['mrec', 1],
+  ['reklam', 1],
   ['sidebar-ad2-300', 1],
   ['comment--with-avatar', 1],
   ['comment-has-replies', 1],
@@ -174,6 +190,13 @@ test('empty ad slots, comment mounts and frames of other sites are untrusted; th
   expect(found.slice(-4)).toEqual(['external', 'user', 'external', 'developer']);
 });
 
+test('the auditor reads a heading over bare text', async () => {
+  const { theirs, ours } = await labelled(
+    `<div><h2>Delivery</h2>${OURS}</div><div><h2>Customer reviews</h2>${THEIRS}</div>`,
+  );
+  expect([theirs.auditor, ours.auditor]).toEqual(['user', 'developer']);
+});
+
 test('a short section is no title bar for what follows it', async () => {
   const { ours } = await labelled(
     `<div><h2>Comments</h2><p>Arrived in two days, works well.</p></div><div><p>${OURS}</p></div>`,
@@ -202,7 +225,7 @@ test.each(['Anzeige', '- Anzeige -', 'Google-Anzeigen', 'Werbung', 'Advertisemen
   },
 );
 
-test.each(['Comment ça marche', 'Preview', 'Курс печати', 'Address', 'Profil anzeigen', 'Bewerbung', 'Commentary'])(
+test.each(['Comment ça marche', 'Preview', 'Курс печати', 'Address', 'Profil anzeigen', 'Bewerbung', 'Commentary', 'Best sellers'])(
   '%s announces nothing',
   (heading) => {
     expect(announcementOf(heading)).toBeNull();

@@ -4,8 +4,8 @@
 import { codeAt } from '../../base/text.js';
 import type { CueKind } from '../labeler.js';
 import type { Step } from '../lineage.js';
-import { AD, ANNOUNCING, type Concepts, conceptsOfWord } from './concepts.js';
-import { affirmedLength } from './false-friends.js';
+import { AD, ANNOUNCING, type Concepts, conceptSet, conceptsOfWord } from './concepts.js';
+import { affirmedLength, anyWord } from './false-friends.js';
 import { NO_LETTERS, withLetter } from './tokens.js';
 
 /** One class name, id or the like. Valid only during the visit. */
@@ -61,6 +61,15 @@ const STYLE_TOOL = /(?:css|sc|jsx|svelte|emotion)-\w+(?: |$)/y;
 // Any other attribute about ads tells a script where to put them: it sits on the article, not on a slot.
 const AD_SLOT_ATTRIBUTE = /=|sponsored|ad-?(slot|unit|client)(-?(id|path|name))?$/;
 
+// Neither word of `user-notes` or `guestPhotos` is a cue by itself.
+const [PERSON, VOICE] = [conceptSet('user'), conceptSet('voice')];
+const CONTRIBUTION = new RegExp(
+  `${anyWord('user member profile uploader guest visitor fan student customer')}[-_]*` +
+    anyWord(
+      'bio about description content text note notes tip tips photos lists stories recipes submission submissions',
+    ),
+);
+
 // Drawn anew in each process, so that no page can spell two names with the same hashes.
 const CHECK_FACTOR = (Math.random() * 2 ** 30) | 0x101;
 
@@ -112,6 +121,7 @@ export function withWords({ list, start, end, kind }: Name): Name {
   if (!separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9)
     readWords(list, first, first);
   if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
+  if (name.concepts & PERSON && CONTRIBUTION.test(name.text)) name.concepts |= VOICE;
   const affirmed = name.announces ? start + affirmedLength(name.text) : end;
   if (affirmed < end) {
     const company = name.concepts & ~ANNOUNCING;
@@ -121,10 +131,12 @@ export function withWords({ list, start, end, kind }: Name): Name {
   return name;
 }
 
-const isHexGroup = (list: string, start: number, end: number): boolean =>
-  codeAt(list, end) === ZERO &&
-  /(?:0[a-f]+0?|[a-f]0[a-f]*)-$/.test(list.slice(Math.max(0, start - 5), start)) &&
-  /^[0a-f]*-[0a-f]+(?![a-z])/.test(list.slice(end, end + 12));
+function startsHex(list: string, start: number, end: number): boolean {
+  if (codeAt(list, end) !== ZERO) return false;
+  const rest = list.slice(end, end + 12);
+  const followsHex = /(?:0[a-f]+0?|[a-f]0[a-f]*)-(?:0-)?$/.test(list.slice(Math.max(0, start - 7), start));
+  return /^0[a-f]+0/.test(rest) || (followsHex && /^[0a-f]*-[0a-f]+(?![a-z])/.test(rest));
+}
 
 function readWords(list: string, from: number, to: number): void {
   name.tokenCount = name.words = name.strangeWords = name.concepts = name.head = 0;
@@ -147,8 +159,8 @@ function readWords(list: string, from: number, to: number): void {
       token = withLetter(token, code);
       check = (Math.imul(check, 131) + code) | 0;
     }
-    // Short runs after digits are pieces of a hash: `a0ad0f` is no ad, and nor is `0af0-ad0-0c0`.
-    const inHash = length < 4 && start > from && (codeAt(list, start - 1) === ZERO || isHexGroup(list, start, at));
+    // Short runs among digits are pieces of a hash: `a0ad0f` is no ad, and nor are `x-ad0e0` and `0af0-ad0-0c0`.
+    const inHash = length < 4 && start > from && (codeAt(list, start - 1) === ZERO || startsHex(list, start, at));
     name.head = inHash ? 0 : rememberedConcepts(token, check, list, start, at);
     name.concepts |= name.head;
     name.plural = (codeAt(list, at - 1) | 0x20) === 0x73;

@@ -1,9 +1,9 @@
 // The auditor's reading of a whole page: its text, its repeated records, and the signs in each part of it.
 
 import type { ElementNode, Snapshot } from '../../snapshot/model.js';
-import { isAnnouncement } from '../cues/phrases.js';
+import { type Announcement, announcementOf, isAnnouncement } from '../cues/phrases.js';
 import { readWords, WORDS } from '../cues/tokens.js';
-import { headingReader } from '../headings.js';
+import { headingOverText, headingReader } from '../headings.js';
 import { afterHeadings, pageSteps, type Step } from '../lineage.js';
 import { entryOf, firstScore, ONE } from './scores.js';
 import { SIGN, SIGNS, signsOfElement, signsOfText } from './signs.js';
@@ -67,6 +67,8 @@ export class Piece extends Tally {
   ownSigns: number;
   readonly inLink: boolean;
   charsBefore = 0;
+  /** Of a heading inside it that stands over its own text. No lineage shows that one. */
+  announcement: Announcement | null = null;
   /** The next piece that holds a sentence: what a title or a name belongs to. */
   next: Piece | undefined = undefined;
 
@@ -170,6 +172,8 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
       piece.own = new Tally();
       piece.text = text;
       piece.charsBefore = charsBefore;
+      const heading = headingOverText(piece.element, node);
+      if (heading) piece.announcement = announcementOf(heading);
       holders.push(piece);
     }
     const { own } = piece;

@@ -43,8 +43,11 @@ export const originOf = (classifier: Classifier, row: SparseRow): ThirdPartyOrig
 
 export const SHIPPED_WEIGHTS = packageFile('data/weights.bin');
 
+// Labels change with these as they do with the weights, and so must the name of their run.
+const CUE_LISTS = ['products', 'platforms'].map((list) => packageFile(`data/cues/${list}.json`));
+
 /** Raise it with any change to features or rules: older weights then no longer fit, and label runs get a new name. */
-const FEATURES_VERSION = 3;
+const FEATURES_VERSION = 4;
 
 // V8's format keeps typed arrays as they are, loads in milliseconds, and is backward compatible.
 export const encodeWeights = (weights: Weights): Uint8Array => serialize({ version: FEATURES_VERSION, ...weights });
@@ -55,7 +58,7 @@ export function readWeights(file = SHIPPED_WEIGHTS): Weights & { name: string } 
     const bytes = readFileSync(file);
     const { version, ...weights } = deserialize(bytes);
     if (version !== FEATURES_VERSION) throw new Error('they are for another version of Prismata');
-    return { ...weights, name: `builtin-${digest(bytes).slice(0, 8)}` };
+    return { ...weights, name: `builtin-${digest(bytes, ...CUE_LISTS.map((list) => readFileSync(list))).slice(0, 8)}` };
   } catch (cause) {
     throw new UserError(`Cannot read the weights in ${file}: ${messageOf(cause)}. Make them with \`prismata train\`.`, {
       cause,

@@ -68,7 +68,7 @@ export function judgeExamples(page: LabelledPage, structure: StructureReader, ra
     if (!context.mayBeCued) continue;
     if (!stakes.has(context)) stakes.set(context, { all: 0, own: 0, cost: 0 });
     const stake = stakes.get(context)!;
-    const shareOf = (at: number) => theirs[at]! / (theirs[0]! + 20);
+    const shareOf = (at: number) => theirs[at]! / (theirs[0]! + 5);
     if (hasForm[index]) stake.cost += FORM_WEIGHT;
     if (isWhole(page, index) && !hasForm[index]) {
       stake.all += shareOf(index);

@@ -15,7 +15,7 @@ import { auditorExamples, judgeExamples, type OriginExample } from './examples.j
 import { type FitSettings, fitNetwork } from './fit.js';
 import { generatedPages, type Sentences } from './generated.js';
 import { type LabelledPage, labelledPage, type MarkedPage } from './labelled-page.js';
-import { onPlatform, withoutCues, withoutThirdParties } from './variations.js';
+import { onPlatform, withFewerCues, withoutCues, withoutThirdParties } from './variations.js';
 import { VocabularyLearner } from './vocabulary.js';
 import { writtenPages } from './written.js';
 
@@ -41,13 +41,14 @@ export interface Training {
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 const FOLDS = 5;
-const JUDGE: FitSettings = { units: 48, draws: 110_000, dropout: 0.1, decay: 3e-4, lean: 0.35 };
-const AUDITOR: FitSettings = { units: 32, draws: 100_000, dropout: 0.15, decay: 6e-4, lean: -0.2 };
+const JUDGE: FitSettings = { units: 48, draws: 165_000, dropout: 0.1, decay: 3e-4, lean: 0.35 };
+const AUDITOR: FitSettings = { units: 32, draws: 165_000, dropout: 0.15, decay: 6e-4, lean: -0.2 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
 /** What each kind of page weighs for the judge and for the auditor. */
 const PAGE_WEIGHTS = {
   real: [1, 1],
+  withFewerCues: [0.35, 0.5],
   withoutCues: [0, 0.25],
   movedToPlatform: [0.15, 0.15],
   written: [0.5, 0.7],
@@ -104,6 +105,8 @@ export async function train(source: PageSource, { seed = 1, onProgress }: Traini
     learn(page, fold, examples[fold]!, 'real');
     const moved = random() < 0.2 ? onPlatform(page, random) : undefined;
     if (moved) learn(moved, fold, examples[fold]!, 'movedToPlatform');
+    if (page.theirs[0] || random() < 0.2)
+      learn({ ...page, snapshot: withFewerCues(page.snapshot) }, fold, examples[fold]!, 'withFewerCues');
     if (random() < 0.5) learn({ ...page, snapshot: withoutCues(page.snapshot) }, fold, examples[fold]!, 'withoutCues');
   }
   for (const { platform, ...marked } of writtenPages()) {

@@ -11,24 +11,35 @@ import { type LabelledPage, labelledPage } from './labelled-page.js';
 
 const CUE_ATTRIBUTE = /^(id|role|rel|aria-label|itemprop|itemtype|property|typeof|data-.*)$/;
 
+const LOST_SHARE = 0.35;
+
+const numberOf = (name: string): number => tokenOf(name.replace(/\d+/g, '0')) >>> 0;
+
 /**
- * Strips a page, in place, of every attribute that could be a cue, and makes its class names meaningless. The auditor
+ * Strips a page, in place, of the attributes that could be a cue, and makes its class names meaningless. The auditor
  * learns from such pages to find content by text and repetition alone.
  */
-export function withoutCues(snapshot: Snapshot): Snapshot {
+export function withoutCues(snapshot: Snapshot, isLost = (_name: string) => true): Snapshot {
   for (const { attributes } of snapshot.elements) {
-    const kept = attributes.filter(({ name }) => !CUE_ATTRIBUTE.test(name));
+    const kept = attributes.filter(
+      ({ name, value }) => !CUE_ATTRIBUTE.test(name) || !isLost(name === 'id' ? value : name),
+    );
     const hashed = kept.map(({ name, value }) => ({
       name,
-      value: name === 'class' ? value.replace(/\S+/g, meaningless) : value,
+      value: name === 'class' ? value.replace(/\S+/g, (one) => (isLost(one) ? meaningless(one) : one)) : value,
     }));
     attributes.splice(0, attributes.length, ...hashed);
   }
   return buildSnapshot(snapshot.root, snapshot, snapshot.mode);
 }
 
+/** The same with a part of the names, so that a lock does not come to need all the cues that a real page heaps up. */
+export function withFewerCues(snapshot: Snapshot): Snapshot {
+  return withoutCues(snapshot, (name) => numberOf(`${name} ${snapshot.site}`) < LOST_SHARE * 2 ** 32);
+}
+
 const meaningless = (name: string): string =>
-  `x${String(tokenOf(name.replace(/\d+/g, '0')) >>> 0).replace(/\d/g, (digit) => 'bcfhjkqwxz'[Number(digit)]!)}`;
+  `x${String(numberOf(name)).replace(/\d/g, (digit) => 'bcfhjkqwxz'[Number(digit)]!)}`;
 
 /**
  * Takes the third parties' entries out of a page, in place. Nearly every small page that is written for training has
