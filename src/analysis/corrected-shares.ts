@@ -41,6 +41,7 @@ export function correctedFunnel(clusters: readonly Counts[], checked: readonly C
   });
   const { totals, unseen } = resample(columns, seed);
   const counts = columns.map((column) => sum([...column]));
+  const known = bestKnown(clusters, checked);
 
   function estimate(name: FigureName): Estimate {
     const of = DENOMINATORS[name];
@@ -56,8 +57,8 @@ export function correctedFunnel(clusters: readonly Counts[], checked: readonly C
       });
       return percentiles(shares);
     }
-    // Annotating pages adds no sites, so a count that few sites hold keeps the doubt that it has uncorrected.
-    const bound = narrowestInterval(share, sharesOf(clusters, name));
+    // Annotating pages adds no sites, so the doubt that the choice of sites leaves in any share remains.
+    const bound = narrowestInterval(share, sharesOf(known, name));
     return { share, low: Math.min(bound.low, limits(-1).low), high: Math.max(bound.high, limits(1).high) };
   }
 
@@ -84,6 +85,15 @@ export function correctedFunnel(clusters: readonly Counts[], checked: readonly C
     residual,
     residual_non_link: figure('residual_non_link', residual),
   };
+}
+
+/** Each cluster's own counts: the annotators' on the pages that they saw, and the labeler's on the rest. */
+function bestKnown(clusters: readonly Counts[], checked: readonly CheckedPage[]): Counts[] {
+  const known = clusters.map((cluster) => ({ ...cluster }));
+  for (const { cluster, labelled, annotated } of checked) {
+    for (const name of COUNTS) known[cluster]![name] += annotated[name] - labelled[name];
+  }
+  return known;
 }
 
 /**

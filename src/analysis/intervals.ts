@@ -1,4 +1,8 @@
 // 95% intervals for a share whose counts come in clusters: pages of one site are not independent.
+//
+// A bootstrap alone is too narrow where a few large sites hold much of a count, since most samples lack some of them.
+// So each interval also holds a Wilson interval on Korn and Graubard's effective sample size, which shrinks as fewer
+// sites decide the spread. `bench/study-coverage.mjs` measures the result.
 
 import { sum } from '../base/group.js';
 import { seededRandom } from '../base/random.js';
@@ -28,6 +32,8 @@ const Z_95 = 1.959964;
 const RESAMPLES = 1000;
 // With fewer clusters than this on either side of a share, resampling cannot show its spread.
 const FEW_CLUSTERS = 10;
+// Clusters of one and the same share leave this little by rounding.
+const NO_VARIANCE = 1e-24;
 
 /** `parts[i]` of `wholes[i]` are the counts of cluster i. */
 export function estimateShare(parts: readonly number[], wholes: readonly number[], seed = 1): Estimate {
@@ -44,11 +50,40 @@ function estimateFrom({ parts, wholes }: Shares, resampledShares: Float64Array):
 }
 
 /** The least doubt that these clusters leave about a share. For rare counts, whole clusters are taken to move together. */
-export function narrowestInterval(share: number, { parts, wholes }: Shares): Interval {
-  const trials = isRare({ parts, wholes }) ? effectiveNumber(wholes) : sum(wholes);
+export function narrowestInterval(share: number, shares: Shares): Interval {
+  return effectiveWilson(share, shares, isRare(shares) ? effectiveNumber(shares.wholes) : undefined);
+}
+
+function effectiveWilson(share: number, shares: Shares, mostTrials = sum(shares.wholes)): Interval {
+  const trials = Math.min(mostTrials, effectiveTrials(shares));
   const { low, high } = trials ? wilson(share, trials) : { low: share, high: share };
   return { low: Math.min(low, share), high: Math.max(high, share) };
 }
+
+/** Korn and Graubard's: the independent trials that would vary as much, fewer where that variance is itself unsure. */
+function effectiveTrials(shares: Shares): number {
+  const share = sum(shares.parts) / sum(shares.wholes);
+  const squares = pulls(shares).map((pull) => pull ** 2);
+  const variance = sum(squares);
+  if (!(variance > NO_VARIANCE)) return Infinity;
+  // Satterthwaite's: near 1 where one cluster makes the variance, however many there are.
+  const degreesOfFreedom = effectiveNumber(squares);
+  return ((share * (1 - share)) / variance) * (Z_95 / studentT95(degreesOfFreedom)) ** 2;
+}
+
+/** How far each cluster moves the share, to first order. Their squares add up to its variance. */
+function pulls({ parts, wholes }: Shares): number[] {
+  const whole = sum(wholes);
+  const share = sum(parts) / whole;
+  return parts.map((part, at) => (part - share * wholes[at]!) / whole);
+}
+
+// Fisher's series in 1 / degrees of freedom. The last term stands for all later ones, and makes it exact at 1.
+const T_95_SERIES = [Z_95, 2.372271, 2.822499, 2.55585, 1.589534, 0.732898, 0.673189];
+
+/** What takes the place of 1.96 in Student's distribution, for 1 or more degrees of freedom, whole or not. */
+export const studentT95 = (degreesOfFreedom: number): number =>
+  sum(T_95_SERIES.map((term, power) => term / degreesOfFreedom ** power));
 
 /** Kish's: how many clusters of equal size would tell as much as these. */
 const effectiveNumber = (sizes: readonly number[]): number =>
@@ -86,21 +121,43 @@ export function estimateDifference(before: Shares, after: Shares, seed = 1): Dif
   if (old.share === null || now.share === null) return { ...shares, difference: null, low: null, high: null };
   const difference = now.share - old.share;
   const resampled = bootstrapShares(before.parts, before.wholes, seed);
-  let { low, high } = percentiles(
+  const paired = percentiles(
     bootstrapShares(after.parts, after.wholes, seed).map((share, at) => share - resampled[at]!),
   );
-  // A cluster that a side lacks has no share there, and so has not moved.
-  const moves = after.parts.map((part, at) => {
+  // Newcombe's interval is built from each side's own bounds, so it keeps their skew. Where a few clusters hold the
+  // change, others like them may be unseen: then pairing earns nothing, and rare counts keep their wide bounds.
+  const widespread = effectiveNumber(moves(before, after)) >= FEW_CLUSTERS;
+  const correlation = widespread ? correlationOf(pulls(before), pulls(after)) : 0;
+  const from = widespread ? effectiveWilson(old.share, before) : old;
+  const to = widespread ? effectiveWilson(now.share, after) : now;
+  const [oldBelow, oldAbove] = [old.share - from.low!, from.high! - old.share];
+  return {
+    ...shares,
+    difference,
+    low: Math.min(paired.low, difference - combinedMargin(now.share - to.low!, oldBelow, oldAbove, correlation)),
+    high: Math.max(paired.high, difference + combinedMargin(to.high! - now.share, oldAbove, oldBelow, correlation)),
+  };
+}
+
+/** A margin of one share, with the other share's margins in the same and in the opposite direction. */
+function combinedMargin(margin: number, same: number, opposite: number, correlation: number): number {
+  // Newcombe takes the opposite one. But shares that move together err the same way, and their common skew cancels.
+  const other = opposite + Math.max(0, correlation) * (same - opposite);
+  return Math.sqrt((margin - other) ** 2 + 2 * (1 - correlation) * margin * other);
+}
+
+/** How much of the change each cluster holds. One that a side lacks has no share there, and so has not moved. */
+function moves(before: Shares, after: Shares): number[] {
+  return after.parts.map((part, at) => {
     const [oldSize, newSize] = [before.wholes[at]!, after.wholes[at]!];
     return Math.abs(part / newSize - before.parts[at]! / oldSize) * (oldSize + newSize) || 0;
   });
-  if (effectiveNumber(moves) < FEW_CLUSTERS) {
-    // A few clusters hold the change, so resampling cannot show its spread. Newcombe's interval is built from each
-    // side's own bounds, which do not collapse.
-    low = Math.min(low, difference - Math.hypot(now.share - now.low!, old.high! - old.share));
-    high = Math.max(high, difference + Math.hypot(now.high! - now.share, old.share - old.low!));
-  }
-  return { ...shares, difference, low: Math.min(low, difference), high: Math.max(high, difference) };
+}
+
+/** Of two lists that each add up to zero. */
+function correlationOf(first: number[], second: number[]): number {
+  const product = (a: number[], b: number[]) => sum(a.map((value, at) => value * b[at]!));
+  return Math.min(1, product(first, second) / Math.sqrt(product(first, first) * product(second, second)) || 0);
 }
 
 /** The share in each resample of the clusters; NaN where its denominator is zero. One seed draws the same clusters. */

@@ -56,9 +56,13 @@ type Totals = Counts & { reading: Reading; sites: number; pages: number } & Reco
     number | null
   >;
 
+export function estimateFigures(clusters: readonly Counts[]): Record<FigureName, Estimate> {
+  return { ...nestedShares(clusters, 'paths', RISKS), ...nestedShares(clusters, 'critical', ['cued']) };
+}
+
 /** Every count and share is the answer of `statistics.sql`; the clusters give the intervals alone. */
 function funnelOf(totals: Totals, clusters: readonly Counts[]): Funnel {
-  const estimates = { ...nestedShares(clusters, 'paths', RISKS), ...nestedShares(clusters, 'critical', ['cued']) };
+  const estimates = estimateFigures(clusters);
   const figures = FIGURES.map((name) => [
     name,
     { count: totals[name], of: totals[DENOMINATORS[name]], ...estimates[name], share: totals[`${name}_share`] },

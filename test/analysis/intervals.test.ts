@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { bootstrapShares, estimateDifference, estimateShare, wilson } from '../../src/analysis/intervals.js';
+import {
+  bootstrapShares,
+  estimateDifference,
+  estimateShare,
+  studentT95,
+  wilson,
+} from '../../src/analysis/intervals.js';
 import { sum } from '../../src/base/group.js';
 import { seededRandom } from '../../src/base/random.js';
 
@@ -21,6 +27,22 @@ const shareOfTrials = (trial) => times(200, 0).filter(trial).length / 200;
 test("Wilson's interval matches Newcombe's worked example, 81 of 263", () => {
   expect(wilson(81 / 263, 263).low).toBeCloseTo(0.2553, 4);
   expect(wilson(81 / 263, 263).high).toBeCloseTo(0.3662, 4);
+});
+
+test.each([
+  [1, 12.706],
+  [1.5, 6.017],
+  [2, 4.303],
+  [5, 2.571],
+  [30, 2.042],
+])("Student's t with %f degrees of freedom is %f", (degreesOfFreedom, tabled) => {
+  expect(studentT95(degreesOfFreedom) / tabled).toBeCloseTo(1, 2);
+});
+
+test('sites of one and the same share leave only the doubt of independent trials', () => {
+  const wholes = Array.from({ length: 40 }, (_, at) => 3 * (at + 1));
+  const parts = wholes.map((whole) => whole / 3);
+  expect(estimateShare(parts, wholes)).toEqual({ share: 1 / 3, ...wilson(1 / 3, sum(wholes)) });
 });
 
 test.each([
@@ -61,7 +83,7 @@ test('none of many and all of many do not collapse to a point', () => {
 test('the seed alone decides the resamples', () => {
   const { parts, wholes } = sites(seededRandom(2), 60, 0.5);
   expect(estimateShare(parts, wholes)).toEqual(estimateShare(parts, wholes));
-  expect(estimateShare(parts, wholes, 2)).not.toEqual(estimateShare(parts, wholes));
+  expect(bootstrapShares(parts, wholes, 2)).not.toEqual(bootstrapShares(parts, wholes, 1));
 });
 
 test('the interval of a difference between unrelated sites covers the truth', () => {
