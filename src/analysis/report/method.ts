@@ -33,8 +33,8 @@ export async function methodHtml(views: Views): Promise<Html> {
       ancestors, and the headings that precede them. Where it finds a cue it locks the subtree. Both are classifiers and make
       mistakes, and no share here is corrected for them; <code>prismata stats --annotations</code> does that.</p>
     <p>Intervals are 95%, from a seeded bootstrap over sites (pooled into ${count(MOST_CLUSTERS)} groups where there are more),
-      since the pages of one site share their templates. Where fewer than ten sites hold a kind of instance, a wider Wilson
-      bound takes over, which assumes that whole sites move together. An interval that ends in an arrow runs past its axis.</p>
+      since the pages of one site share their templates. A Wilson bound widens them where a few large sites decide a share.
+      Where fewer than ten sites hold a kind of instance, it assumes that whole sites move together. An interval that ends in an arrow runs past its axis.</p>
     <p>Examples are drawn by a hash, one a site, and read again from the stored pages. They show a lineage as the judge gets it,
       with digits as 0, and leave out the headings that were not the cue. Quoted text was written by third parties.</p>
     <p>The paper is Villa, Ozdarendeli, Tan and Popa, arXiv 2607.08147. Its pages and its labeler differ from this study’s,
