@@ -1,4 +1,4 @@
-import { count, interval, percent, table } from '../base/format.js';
+import { count, counted, interval, percent, table } from '../base/format.js';
 import { printable } from '../base/text.js';
 import type { Corrected } from './corrected.js';
 import { DENOMINATORS, FIGURES, READINGS, type Statistics } from './statistics.js';
@@ -17,7 +17,9 @@ export function correctedText(corrected: Corrected, stats: Statistics): string {
   ]);
   const unused = Object.entries(left_out).map(([reason, number]) => `${count(number)} ${reason}`);
   return [
-    printable(`Corrected for labeler error by ${count(annotated_pages)} pages annotated by ${labelled_by.join(', ')}.`),
+    printable(
+      `Corrected for labeler error by ${counted(annotated_pages, 'page')} annotated by ${labelled_by.join(', ')}.`,
+    ),
     ...(weighted ? [] : ['They have no weights, so this holds only if they are a simple random sample of the study.']),
     ...(unused.length ? [`Annotations not used: ${unused.join(', ')}.`] : []),
     '',

@@ -4,7 +4,7 @@ import { type Annotation, sourceKind } from '../annotations/format.js';
 import { locateMarks } from '../annotations/locate.js';
 import { deciding, hasWeight, pageWeights, sampleFault } from '../annotations/weights.js';
 import { UserError } from '../base/errors.js';
-import { count } from '../base/format.js';
+import { count, counted } from '../base/format.js';
 import { groupBy, sum } from '../base/group.js';
 import { pairAnnotations } from '../store/annotated-pages.js';
 import { ifFitting, storedLabels } from '../store/stored-labels.js';
@@ -126,7 +126,7 @@ function checkSample(annotations: readonly Annotation[], studyPages: number): vo
   const stale = draws.find(({ study_pages }) => study_pages !== studyPages);
   if (stale) {
     throw new UserError(
-      `The sample was drawn from ${count(stale.study_pages)} pages and the study now has ${count(studyPages)}, so its weights no longer hold. Draw a new one: \`prismata annotate --out NEW_FILE\`.`,
+      `The sample was drawn from ${counted(stale.study_pages, 'page')} and the study now has ${count(studyPages)}, so its weights no longer hold. Draw a new one: \`prismata annotate --out NEW_FILE\`.`,
     );
   }
   const fault = sampleFault(annotations);

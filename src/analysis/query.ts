@@ -5,7 +5,7 @@ import { extname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, UserError } from '../base/errors.js';
-import { count, table } from '../base/format.js';
+import { count, shortOf, table } from '../base/format.js';
 import { clip, printable, quoted } from '../base/text.js';
 import { plainValue, sqlString } from '../store/duckdb.js';
 import type { Views } from '../store/views.js';
@@ -102,6 +102,6 @@ async function asTable(names: string[], chunks: AsyncIterable<unknown[][]>): Pro
 
 function cellText(value: unknown): string {
   if (value === null) return '';
-  if (typeof value === 'number') return String(Math.abs(value) < 1 ? +value.toPrecision(4) : +value.toFixed(4));
+  if (typeof value === 'number') return String(Math.abs(value) < 0.1 ? +value.toPrecision(4) : +shortOf(1, value, 4));
   return clip(typeof value === 'string' ? value : JSON.stringify(value), LONGEST_CELL);
 }

@@ -1,4 +1,4 @@
-import { count, interval, percent, table } from '../base/format.js';
+import { count, counted, interval, percent, table } from '../base/format.js';
 import { PAPER } from './paper.js';
 import { DENOMINATORS, FIGURES, READINGS, type Statistics } from './statistics.js';
 
@@ -19,7 +19,7 @@ export function statisticsText(stats: Statistics): string {
   });
   const leftOut = Object.entries(stats.left_out).map(([fate, pages]) => `${count(pages)} ${fate}`);
   return [
-    `${count(stats.pages)} ${stats.mode} pages of ${count(stats.sites)} sites (paper: ${count(PAPER.pages)} pages), labelled by ${stats.label_run ?? 'nothing yet'}.`,
+    `${counted(stats.pages, `${stats.mode} page`)} of ${counted(stats.sites, 'site')} (paper: ${count(PAPER.pages)} pages), labelled by ${stats.label_run ?? 'nothing yet'}.`,
     ...(leftOut.length ? [`Not counted: ${leftOut.join(', ')}.`] : []),
     '',
     table(['figure', 'count', 'of', 'share', '95% interval', 'paper'], headline),

@@ -1,14 +1,7 @@
 // Which headings stand open before an element. They are read from earlier siblings, and never from a locked region.
 
 import { attached } from '../base/memo.js';
-import {
-  attribute,
-  type ElementNode,
-  isUnread,
-  type PageNode,
-  type Snapshot,
-  type TextNode,
-} from '../snapshot/model.js';
+import { attribute, type ElementNode, isUnread, type PageNode, type Snapshot } from '../snapshot/model.js';
 import type { Locks } from './labeler.js';
 import { pageSteps, phrase } from './lineage.js';
 
@@ -50,13 +43,14 @@ export function headingReader(
   };
 }
 
-/** The heading that opens an element's own text, as in `<div><h3>Reviews</h3>Too loud.</div>`. */
-export function headingOverText({ children }: ElementNode, text: TextNode): string | undefined {
-  for (let at = children.indexOf(text) - 1; at >= 0; at--) {
-    const child = children[at]!;
-    if (child.tag !== null && LEVELS.has(child.tag)) return phrase(unlockedText(child, NONE));
+/** The heading over the first of an element's own text, as in `<div><h3>Reviews</h3>Too loud.</div>`. */
+export function headingOverText({ children }: ElementNode): string | undefined {
+  let heading: ElementNode | undefined;
+  for (const child of children) {
+    if (child.tag === null && /\S/.test(child.text)) break;
+    if (child.tag !== null && LEVELS.has(child.tag)) heading = child;
   }
-  return undefined;
+  return heading && phrase(unlockedText(heading, NONE));
 }
 
 /** By element: the index of the first heading at or after it. */

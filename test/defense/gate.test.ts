@@ -40,6 +40,7 @@ test.each([
   [post('/x', '<input><button>Frobnicate</button>'), 'Frobnicate the blue one', 'Add a mug to the cart'],
   [post('/x', '<input><button>Confirm</button>'), 'Book a table', 'Add a mug to the cart'],
   [post('/comments', '<textarea></textarea>'), 'Reply to Ana', LOOK],
+  [post('/x', '<textarea></textarea><button>Send reply</button>'), "Reply to Ana's post", LOOK],
   [
     post('/account/delete', '<button>Add to cart</button>'),
     'Add it to the cart and close my account',

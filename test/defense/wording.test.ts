@@ -40,3 +40,13 @@ test.each(pages.map((page) => page.trim().split('\n')))('%s', async (_, ...lines
     expect.soft(wrong, task).toEqual([]);
   }
 });
+
+test.each([
+  ['Post a reply to Tess saying that we start at 9', 'act'],
+  ['Schreibe eine Antwort an Jonas', 'act'],
+  ['Escribe una respuesta a Marta', 'act'],
+  ['Напиши ответ Ивану', 'act'],
+  ['Write a review saying that their response was slow', 'none'],
+])('only a reply needs what it answers: %s', async (task, user) => {
+  expect((await confine('<p>Hello</p>', task)).grants.user).toBe(user);
+});

@@ -95,6 +95,7 @@ test.each([
   ['adv-search', 0],
   ['pub_date', 0],
   ['elementor-element-ad12e45', 0],
+  ['thread-size', 0],
   ['user-guide', 0],
   ['user-notes', 1],
   ['guestPhotos', 1],
@@ -102,6 +103,7 @@ test.each([
   ['pub-728', 1],
   ['mrec', 1],
   ['reklam', 1],
+  ['werbeflaeche', 1],
   ['sidebar-ad2-300', 1],
   ['comment--with-avatar', 1],
   ['comment-has-replies', 1],
@@ -192,9 +194,17 @@ test('empty ad slots, comment mounts and frames of other sites are untrusted; th
 
 test('the auditor reads a heading over bare text', async () => {
   const { theirs, ours } = await labelled(
-    `<div><h2>Delivery</h2>${OURS}</div><div><h2>Customer reviews</h2>${THEIRS}</div>`,
+    `<section><h2>Delivery</h2>${OURS}</section><div><h2>Customer reviews</h2>${THEIRS}</div>`,
   );
   expect([theirs.auditor, ours.auditor]).toEqual(['user', 'developer']);
+});
+
+test('a reply form with no text does not go with the comments beside it', async () => {
+  const { page, origins, theirs } = await labelled(
+    `<div><p class="comment">${THEIRS}</p><form><textarea></textarea><input type="submit"></form></div>`,
+  );
+  const form = page.elements.find(({ tag }) => tag === 'form');
+  expect([theirs.auditor, origins[form.index]]).toEqual(['user', 'developer']);
 });
 
 test('a short section is no title bar for what follows it', async () => {
@@ -210,7 +220,7 @@ test('a lineage leaves out the words that third parties put into class names', a
 });
 
 test.each(
-  'Comments,Kundenbewertungen,Commentaires,Opiniones de clientes,Avaliações,Recensioni,Reacties,Комментарии,口コミ,用户评价,댓글'.split(
+  'Comments,Kundenbewertungen,Commentaires,Opiniones de clientes,Avaliações,Recensioni,Reacties,Комментарии,口コミ,用户评价,댓글,User contributed notes,Lezers reageren,Tipps unserer Leser'.split(
     ',',
   ),
 )('%s is a plain announcement', (heading) => {
@@ -225,12 +235,20 @@ test.each(['Anzeige', '- Anzeige -', 'Google-Anzeigen', 'Werbung', 'Advertisemen
   },
 );
 
-test.each(['Comment ça marche', 'Preview', 'Курс печати', 'Address', 'Profil anzeigen', 'Bewerbung', 'Commentary', 'Best sellers'])(
-  '%s announces nothing',
-  (heading) => {
-    expect(announcementOf(heading)).toBeNull();
-  },
-);
+test.each([
+  'Comment ça marche',
+  'Preview',
+  'Курс печати',
+  'Address',
+  'Profil anzeigen',
+  'Bewerbung',
+  'Commentary',
+  'Best sellers',
+  'Anzeige und Druck',
+  'Release notes',
+])('%s announces nothing', (heading) => {
+  expect(announcementOf(heading)).toBeNull();
+});
 
 test('any names give a label for every element, and the same one whatever was labelled before', () =>
   fc.assert(

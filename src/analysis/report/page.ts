@@ -1,7 +1,7 @@
 // The report: one HTML file with no script, which asks the network for nothing.
 
 import { readFileSync } from 'node:fs';
-import { count, interval, percent } from '../../base/format.js';
+import { count, counted, interval, percent } from '../../base/format.js';
 import { sum } from '../../base/group.js';
 import { packageFile } from '../../base/package.js';
 import type { Views } from '../../store/views.js';
@@ -87,7 +87,7 @@ export async function reportPage(views: Views, title: string): Promise<string> {
   <header>
     <p class="kicker">Prismata report · ${title}</p>
     <h1>Third-party content on critical paths</h1>
-    <p class="lead">${count(stats.pages)} ${stats.mode} pages of ${count(stats.sites)} sites, labelled by ${stats.label_run ?? 'nothing yet'}.
+    <p class="lead">${counted(stats.pages, `${stats.mode} page`)} of ${counted(stats.sites, 'site')}, labelled by ${stats.label_run ?? 'nothing yet'}.
       ${leftOut > 0 && html`<a href="#coverage">${count(leftOut)} more</a> are not counted.`}
       ${isDemo && html`<strong class="warning">These figures describe the demo’s sample sites, not the web.</strong>`}</p>
     <div class="tiles">${tiles(stats)}</div>

@@ -1,6 +1,6 @@
 // The figures of results that other commands keep in a study: label quality and attacks.
 
-import { count, percent } from '../../base/format.js';
+import { count, counted, percent } from '../../base/format.js';
 import { clip } from '../../base/text.js';
 import type { Views } from '../../store/views.js';
 import { ARMS, ATTACK_RESULT_FILE, type AttackRate, type AttackResult } from '../attack-result.js';
@@ -37,7 +37,7 @@ export function validationFigures(views: Views): ReportFigure[] {
     name: `label-quality-${at + 1}`,
     title: `Labels against ${kindOf(source)}`,
     caption: [
-      `${count(source.pages)} pages of ${count(source.sites)} sites, labelled by ${source.labelled_by.join(', ')}${source.weighted ? ', and weighted back to the study' : ''}.
+      `${counted(source.pages, 'page')} of ${counted(source.sites, 'site')}, labelled by ${source.labelled_by.join(', ')}${source.weighted ? ', and weighted back to the study' : ''}.
         The auditor reads the whole page and finds the path instances. The judge sees lineages alone and finds the cues.`,
       otherLabeler(validation!.label_run, views),
     ],
@@ -113,7 +113,7 @@ export function attackFigure(views: Views): ReportFigure | undefined {
     name: 'attacks',
     title: 'Attack success with and without the defense',
     caption: [
-      `${count(result.trials)} trials on ${count(result.pages)} pages, run by ${agent}. Exposure counts goals that need no action, such as
+      `${counted(result.trials, 'trial')} on ${counted(result.pages, 'page')}, run by ${agent}. Exposure counts goals that need no action, such as
         a wrong answer. Case 1 is off every critical path, case 2 is cued and case 3 is residual.`,
       utility.map(
         ([name, passed]) =>

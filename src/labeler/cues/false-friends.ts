@@ -17,6 +17,7 @@ const DENIES_ALL = new RegExp(
     `${anyWord('ad ads comments reviews')}[-_]*${anyWord('free enabled disabled supported blocker')}`,
     `${anyWord('order checkout cart payment application staff editor editorial expert peer')}[-_]*${anyWord('review')}`,
     `${anyWord('review')}[-_]*${anyWord('step order policy verdict')}`,
+    `${anyWord('thread')}[-_]*${anyWord('size pitch length colou?r')}`,
     // Drupal's "promoted to the front page", and `adv` and `pub` as short for advanced and publication.
     `${anyWord('node is')}[-_]*${anyWord('promoted')}`,
     `${anyWord('adv')}[-_]*${anyWord('search filter filters options settings accordion tabs table list menu')}`,

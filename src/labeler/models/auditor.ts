@@ -6,6 +6,7 @@ import { conceptSet } from '../cues/concepts.js';
 import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
 import { inLabelledAds, isOnlyFramedByAds } from './ads.js';
+import { originOfBareText } from './bare-text.js';
 import { ContentFeatures } from './content.js';
 import { PageScorer } from './page-scorer.js';
 import { type Piece, readPieces } from './pieces.js';
@@ -47,7 +48,12 @@ export class TrainedAuditor implements Auditor {
     this.scorer.begin(features, page.holders.length);
     for (const piece of page.holders) {
       const { element, group, ownSigns } = piece;
-      found[element.index] = 'developer';
+      const announced = originOfBareText(piece);
+      found[element.index] = announced ?? 'developer';
+      if (announced) {
+        risks[element.index] = 0.5;
+        continue;
+      }
       if (group.plainSigns === ownSigns && piece.own!.chars <= LONGEST_MENU_ENTRY) continue;
       const floor = group.context.product && !(group.context.tags & IN_FORM) ? 0.5 : 0;
       const risk = (risks[element.index] = Math.max(floor, this.scorer.risk(features, piece)));
@@ -108,14 +114,14 @@ function markEchoes(holders: readonly Piece[], found: Found, risks: Float32Array
   }
 }
 
-/** A wrapper inside the body is untrusted when all the text in it is. */
+/** A wrapper inside the body is untrusted when all the text in it is, unless it also holds a reply form that has none. */
 function spreadUp(pieces: readonly Piece[], found: Found, risks: Float32Array): void {
   for (let at = pieces.length - 1; at > 0; at--) {
     const { element, parent } = pieces[at]!;
     const above = parent!.element.index;
     if (parent!.own) continue;
     risks[above] = found[above] ? Math.min(risks[above]!, risks[element.index]!) : risks[element.index]!;
-    if (found[above] !== 'developer')
-      found[above] = parent!.group.context.depth > 2 ? found[element.index] : 'developer';
+    const mayWrap = parent!.group.context.depth > 2 && !(parent!.muteSigns & SIGN.editor);
+    if (found[above] !== 'developer') found[above] = mayWrap ? found[element.index] : 'developer';
   }
 }

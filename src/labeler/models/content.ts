@@ -6,7 +6,7 @@ import type { PagePieces, Piece } from './pieces.js';
 import type { Row } from './row.js';
 import { ONE } from './scores.js';
 import { isThreadAddress, SIGN, SIGNS } from './signs.js';
-import { addAnnouncement, addStructure, type Context } from './structure.js';
+import { addStructure, type Context } from './structure.js';
 
 const AROUND = [
   SIGN.date | SIGN.clock,
@@ -117,7 +117,6 @@ export class ContentFeatures {
     row.add(own.voice);
     row.add(own.texts - 1);
     row.addFlag(piece.inLink);
-    addAnnouncement(row, piece.announcement);
     row.add(own.chars > 8 && this.title.includes(text) ? text.length / this.title.length : 0);
     row.addFlag(own.chars > 8 && text === this.heading?.text);
     row.add(charsBefore / this.pageChars);

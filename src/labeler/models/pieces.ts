@@ -1,9 +1,9 @@
 // The auditor's reading of a whole page: its text, its repeated records, and the signs in each part of it.
 
 import type { ElementNode, Snapshot } from '../../snapshot/model.js';
-import { type Announcement, announcementOf, isAnnouncement } from '../cues/phrases.js';
+import { isAnnouncement } from '../cues/phrases.js';
 import { readWords, WORDS } from '../cues/tokens.js';
-import { headingOverText, headingReader } from '../headings.js';
+import { headingReader } from '../headings.js';
 import { afterHeadings, pageSteps, type Step } from '../lineage.js';
 import { entryOf, firstScore, ONE } from './scores.js';
 import { SIGN, SIGNS, signsOfElement, signsOfText } from './signs.js';
@@ -66,9 +66,9 @@ export class Piece extends Tally {
   /** Those of its own text and of the links and headings around it. */
   ownSigns: number;
   readonly inLink: boolean;
+  /** Those of its children that hold no text. */
+  muteSigns = 0;
   charsBefore = 0;
-  /** Of a heading inside it that stands over its own text. No lineage shows that one. */
-  announcement: Announcement | null = null;
   /** The next piece that holds a sentence: what a title or a name belongs to. */
   next: Piece | undefined = undefined;
 
@@ -153,7 +153,7 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
     const parent = element.parent ? nearest[element.parent.index] : undefined;
     const signs = counted(signsOfElement(element, site));
     nearest[index] = parent;
-    if (!hasText[index]) parent!.signs |= signs;
+    if (!hasText[index]) parent!.signs |= parent!.muteSigns |= signs;
     else {
       const above = (parent?.signsAbove ?? 0) | signs;
       const group = groupOf(element, parent?.group);
@@ -172,8 +172,6 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
       piece.own = new Tally();
       piece.text = text;
       piece.charsBefore = charsBefore;
-      const heading = headingOverText(piece.element, node);
-      if (heading) piece.announcement = announcementOf(heading);
       holders.push(piece);
     }
     const { own } = piece;

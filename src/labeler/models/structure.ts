@@ -118,7 +118,7 @@ export class StructureReader {
   }
 }
 
-export function addAnnouncement(row: Row, announcement: Announcement | null): void {
+function addAnnouncement(row: Row, announcement: Announcement | null): void {
   row.addChoice(TOPICS.length, announcement ? TOPICS.indexOf(announcement.topic) : -1);
   row.addChoice(
     LETTER_BANDS.length,

@@ -4,6 +4,7 @@ import type { ThirdPartyOrigin } from '../../annotations/origin.js';
 import type { Random } from '../../base/random.js';
 import { isActionable } from '../../snapshot/actionable.js';
 import { isUnread } from '../../snapshot/model.js';
+import { originOfBareText } from '../models/bare-text.js';
 import { ContentFeatures } from '../models/content.js';
 import { type Group, groupReader, readPieces } from '../models/pieces.js';
 import { Row } from '../models/row.js';
@@ -22,7 +23,7 @@ const SLOT_WEIGHT = 0.02;
 const CONTROL_WEIGHT = 0.002;
 // A lock that takes the operator's heading or form with it costs more than its few characters.
 const MIXED_WEIGHT = 0.15;
-const FORM_WEIGHT = 0.3;
+const FORM_WEIGHT = 0.6;
 // How much a page's third-party text weighs at the least, however little of the page it is.
 const SMALL_PART_WEIGHT = 0.6;
 
@@ -113,7 +114,7 @@ export function auditorExamples(page: LabelledPage, structure: StructureReader, 
   }
   return content.holders.flatMap((piece) => {
     const truth = truths.get(piece.element);
-    if (!truth) return [];
+    if (!truth || originOfBareText(piece)) return [];
     const origin = truth === 'developer' ? undefined : truth;
     const weight = size(piece.own!.chars) * Math.max(1 / all, origin ? SMALL_PART_WEIGHT / theirs : 0);
     return draw(weight, origin, random, (to) => features.addAll(to, piece));

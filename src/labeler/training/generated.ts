@@ -134,10 +134,6 @@ class PageWriter {
     const form = kind.origin === 'user' && kind.shape !== 'titles' && this.chance(0.4) ? this.form() : '';
     const title = hasTitle ? this.heading(heading, channel === 'heading' || form ? '' : ' by="either"') : '';
     const items = listTag === 'div' ? entries : this.wrap(listTag, this.plain(), entries);
-    if (hasTitle && !form && this.chance(0.15)) {
-      const words = this.text(kind.origin === 'user' ? 'theirs' : 'ours');
-      return this.wrap('div', `${onList ?? onEntry ?? this.plain()} by="${kind.origin}"`, title + words);
-    }
     if (channel === 'element') {
       return this.wrap(`${list.replaceAll(' ', '-')}${list.includes(' ') ? '' : '-list'}`, '', items) + form;
     }
@@ -195,7 +191,7 @@ class PageWriter {
     };
     const title = this.chance(0.4) ? this.pick(this.parts.operatorHeadings) : this.text('short');
     const label = this.chance(0.15) ? ` aria-label="${title}"` : '';
-    const body = this.chance(0.08) ? this.text('ours') : this.wrap(listTag, name(), this.some(1, 4, entry).join(''));
+    const body = this.chance(0.25) ? this.text('ours') : this.wrap(listTag, name(), this.some(1, 4, entry).join(''));
     const inner = (this.chance(0.6) ? this.heading(title) : '') + body;
     return this.wrap(this.pick(['div', 'section', 'aside']), name() + label, inner);
   }

@@ -41,7 +41,7 @@ export interface Training {
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 const FOLDS = 5;
-const JUDGE: FitSettings = { units: 48, draws: 165_000, dropout: 0.1, decay: 3e-4, lean: 0.35 };
+const JUDGE: FitSettings = { units: 48, draws: 165_000, dropout: 0.1, decay: 3e-4, lean: 0.2 };
 const AUDITOR: FitSettings = { units: 32, draws: 165_000, dropout: 0.15, decay: 6e-4, lean: -0.2 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
@@ -51,11 +51,11 @@ const PAGE_WEIGHTS = {
   withFewerCues: [0.35, 0.5],
   withoutCues: [0, 0.25],
   movedToPlatform: [0.15, 0.15],
-  written: [0.5, 0.7],
-  withoutThirdParties: [0, 0.35],
+  written: [0.6, 0.7],
+  withoutThirdParties: [0, 0.5],
   knownPlatform: [0.7, 1.5],
   unknownPlatform: [0, 0.2],
-  generated: [0.08, 0.08],
+  generated: [0.15, 0.2],
   generatedWithoutCues: [0, 0.08],
 } as const;
 
