@@ -58,6 +58,8 @@ const isLower = (code: number): boolean => (code >= 0x61 && code <= 0x7a) || cod
 const [SPACE, ZERO, COLON, EQUALS, BRACKET, UNDERSCORE] = [0x20, 0x30, 0x3a, 0x3d, 0x5b, 0x5f];
 
 const STYLE_TOOL = /(?:css|sc|jsx|svelte|emotion)-\w+(?: |$)/y;
+// As in `adBox` and `msgRow`. Few random names take this shape.
+const TWO_WORDS = /^(?:[Aa]d|[A-Za-z][a-z]{2,})(?:Ad|[A-Z][a-z]{2,})0?$/;
 // Any other attribute about ads tells a script where to put them: it sits on the article, not on a slot.
 const AD_SLOT_ATTRIBUTE = /=|sponsored|ad-?(slot|unit|client)(-?(id|path|name))?$/;
 
@@ -118,8 +120,8 @@ export function withWords({ list, start, end, kind }: Name): Name {
     isUpper(codeAt(list, first));
   readWords(list, first, isNoise ? first : hasHash ? end - 7 : end);
   // Nor do those of random capitals (`ezQaGx`).
-  if (!separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9)
-    readWords(list, first, first);
+  const hasShortWords = !separators && name.words > 1 && end - first < 3.4 * name.words + 1 && end - first < 9;
+  if (hasShortWords && !TWO_WORDS.test(list.slice(first, end))) readWords(list, first, first);
   if (kind === 'attribute' && name.concepts & AD && !AD_SLOT_ATTRIBUTE.test(name.text)) readWords(list, first, first);
   if (name.concepts & PERSON && CONTRIBUTION.test(name.text)) name.concepts |= VOICE;
   const affirmed = name.announces ? start + affirmedLength(name.text) : end;

@@ -27,6 +27,7 @@ export interface FitSettings {
 
 const ROUNDS = 12;
 const RATE = 0.015;
+const GAIN_PER_LEVEL = 1.6;
 const DRAWS_BETWEEN_UPKEEP = 500;
 
 export function fitNetwork(examples: readonly Example[], settings: FitSettings, random: Random): Network {
@@ -105,14 +106,20 @@ function featureScales(examples: readonly Example[]): Float32Array {
   ]);
 }
 
-/** Deals each weight out along its path, more of it to the elements that the network already finds likelier. */
+/**
+ * Deals each weight out along its path: more of it to the elements that the network already finds likelier, and to the
+ * lower ones, whose locks can take less of the operator's with them.
+ */
 function sharedWeights(examples: readonly Example[], network: Network): Float64Array {
   const weights = Float64Array.from(examples, ({ weight, path, row }) =>
     path ? probability(network, row) ** 0.5 : weight,
   );
-  const [pathSums, credits] = [new Float64Array(examples.length), new Float64Array(examples.length)];
+  const blank = () => new Float64Array(examples.length);
+  const [levels, pathSums, credits] = [blank(), blank(), blank()];
   examples.forEach(({ path }, at) => {
     if (!path) return;
+    if (path.up) levels[at] = levels[at - path.up]! + 1;
+    weights[at]! *= GAIN_PER_LEVEL ** levels[at]!;
     pathSums[at] = weights[at]! + (path.up ? pathSums[at - path.up]! : 0);
     credits[at] = path.own / pathSums[at]!;
   });
