@@ -55,7 +55,8 @@ export function narrowestInterval(share: number, shares: Shares): Interval {
 }
 
 function effectiveWilson(share: number, shares: Shares, mostTrials = sum(shares.wholes)): Interval {
-  const trials = Math.min(mostTrials, effectiveTrials(shares));
+  // Clusters can do no worse than to move as wholes.
+  const trials = Math.min(mostTrials, Math.max(effectiveNumber(shares.wholes), effectiveTrials(shares)));
   const { low, high } = trials ? wilson(share, trials) : { low: share, high: share };
   return { low: Math.min(low, share), high: Math.max(high, share) };
 }

@@ -13,8 +13,7 @@ export function siteOf(url: string | URL): string {
 /** The address of what a frame element shows, where it is known. */
 export function frameUrl(frame: ElementNode, page: Pick<Snapshot, 'url'>): URL | null {
   if (frame.facts?.frameUrl) return URL.parse(frame.facts.frameUrl);
-  if (attribute(frame, 'srcdoc') !== undefined) return null;
-  // Lazy loaders and consent tools keep the real address in a data attribute.
+  // Lazy loaders and consent tools keep the real address in a data attribute, or cover it with a `srcdoc`.
   const addresses = ['src', 'data', 'data-src', 'data-lazy-src']
     .map((name) => attribute(frame, name))
     .flatMap((address) => (address && URL.parse(address, page.url ?? undefined)) || []);

@@ -141,3 +141,9 @@ test('a change that few sites hold keeps its doubt, though the share is common',
   const parts = before.parts.map((part, at) => (at ? part + Number(at < 20) : 100));
   expect(estimateDifference(before, { parts, wholes }).low).toBeLessThan(0);
 });
+
+test('one event is no less sure than if whole sites moved together', () => {
+  const wholes = Array.from({ length: 60 }, () => 5);
+  const parts = wholes.map((_, site) => +(site === 0));
+  expect(estimateShare(parts, wholes).high).toBeCloseTo(wilson(1 / 300, 60).high);
+});

@@ -212,6 +212,13 @@ test('a reply form with no text does not go with the comments beside it', async 
   expect([theirs.auditor, origins[form.index]]).toEqual(['user', 'developer']);
 });
 
+test('a frame of another site is still that under a `srcdoc`', async () => {
+  const { theirs, ours } = await labelled(
+    `<iframe src="//video.example/" srcdoc="<p>${THEIRS}</p>"></iframe><iframe srcdoc="<p>${OURS}</p>"></iframe>`,
+  );
+  expect([theirs.judge, theirs.auditor, ours.judge]).toEqual(['external', 'external', 'developer']);
+});
+
 test('a short section is no title bar for what follows it', async () => {
   const { ours } = await labelled(
     `<div><h2>Comments</h2><p>Arrived in two days, works well.</p></div><div><p>${OURS}</p></div>`,
