@@ -77,11 +77,12 @@ export function createDefense(options: DefenseOptions): Defense {
     const locks = labeler ? await bibaParse(snapshot, labeler.judge, cache) : [];
     const found = await labeler?.auditor?.audit(snapshot);
     const audit = found && { origins: withDoubts(snapshot, found) };
+    const origins = accumulateOrigins(snapshot, locks, audit?.origins);
     const view: PageView = {
       snapshot,
       locks,
-      origins: accumulateOrigins(snapshot, locks, audit?.origins),
-      visibility: visibilityOf(snapshot),
+      origins,
+      visibility: visibilityOf(snapshot, ({ index }) => !origins[index]),
       granted: capabilitiesUnder(grants),
     };
     const title = withholdEchoes(view);

@@ -18,6 +18,7 @@ const FALLBACK_HOLDERS = new Set(['video', 'audio', 'canvas', 'object', 'progres
 const UNDISPLAYED_CLASS = /(^|\s)(hidden|d-none|is-hidden)(\s|$)/;
 const RESPONSIVE_CLASS = /:(block|flex|grid|inline|table|contents)|\bd-(sm|md|lg|xl)-(?!none)/;
 const SCREEN_READER_CLASS = /(^|\s)(sr-only|visually-?hidden|screen-reader-text)(\s|$)/;
+const FADE_IN_HOOK = /^data-(w-id|aos|framer-appear-id)$/;
 const FAR_OFF = /^-(\d{3,}(\.\d+)?(px|pt)|\d{2,}(\.\d+)?(r?em|vw|vh)|\d{3,}%)/;
 const TINY = /^(0*\.?0+[a-z%]*|[0-2]?(\.\d+)?p[xt]|0?\.[01]\d*r?em|1?\d%)(?![\w.])/;
 const SLIVER = /^(0[a-z%]*|1px)$/;
@@ -38,10 +39,14 @@ function isRemovedByMarkup(element: ElementNode): boolean {
 export const hidesContent = (element: ElementNode): boolean =>
   element.tag === 'details' ? attribute(element, 'open') === undefined : FALLBACK_HOLDERS.has(element.tag);
 
-function isOutOfSight(style: Style): boolean {
+/** Webflow, AOS, Framer and their like keep a block transparent until a script sees it scrolled into view. */
+const awaitsFadeIn = ({ attributes }: ElementNode, { transform }: Style): boolean =>
+  transform !== undefined || attributes.some(({ name }) => FADE_IN_HOOK.test(name));
+
+function isOutOfSight(style: Style, fadesIn: boolean): boolean {
   const some = (pattern: RegExp, ...properties: string[]) => properties.some((name) => pattern.test(style[name] ?? ''));
   return (
-    (Number.parseFloat(style.opacity ?? '1') < 0.1 && !style.animation && !style['animation-name']) ||
+    (Number.parseFloat(style.opacity ?? '1') < 0.1 && !fadesIn && !style.animation && !style['animation-name']) ||
     some(FAR_OFF, 'text-indent') ||
     some(/^-\d{4}/, 'margin-left', 'margin-top') ||
     (some(/absolute|fixed|relative/, 'position') && some(FAR_OFF, 'left', 'right', 'top')) ||
@@ -103,8 +108,11 @@ function pageWrappers({ root, elements, mode }: Snapshot): Set<ElementNode> {
   return wrappers;
 }
 
-/** One of `VISIBLE`, `UNSEEN` and `REMOVED` an element, in the order of `Snapshot.elements`. */
-export function visibilityOf(snapshot: Snapshot): Uint8Array {
+/**
+ * One of `VISIBLE`, `UNSEEN` and `REMOVED` an element, in the order of `Snapshot.elements`. Only a trusted element is
+ * believed when it seems about to fade in.
+ */
+export function visibilityOf(snapshot: Snapshot, isTrusted = (_: ElementNode) => false): Uint8Array {
   const { elements } = snapshot;
   const styleOf = snapshot.mode === 'static' ? styleReader(snapshot) : undefined;
   const visibility = new Uint8Array(elements.length);
@@ -133,7 +141,8 @@ export function visibilityOf(snapshot: Snapshot): Uint8Array {
     if (style && isPage) ink = { ...inkOf(style, ink), invisible: false, tiny: false };
     else if (style) {
       ink = inkOf(style, ink);
-      if (isOutOfSight(style)) unseenUntil = Math.max(unseenUntil, element.end);
+      const fadesIn = style.opacity !== undefined && isTrusted(element) && awaitsFadeIn(element, style);
+      if (isOutOfSight(style, fadesIn)) unseenUntil = Math.max(unseenUntil, element.end);
     }
     if (SCREEN_READER_CLASS.test(classes)) unseenUntil = Math.max(unseenUntil, element.end);
     inks[index] = ink;

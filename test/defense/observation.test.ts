@@ -95,6 +95,15 @@ test('a page that waits for a script to fade it in is shown, but not what is hid
   expect((await confine(html)).observation).toBe('- heading "Shown" [level=1]');
 });
 
+test.each(['style="opacity:0;transform:translateY(20px)"', 'style="opacity:0" data-aos=fade'])(
+  'a block with %s is about to fade in, if it is the operator’s',
+  async (attributes) => {
+    const html = `<div ${attributes}><p>Shown</p></div><div class=user>Fine<p ${attributes}>SECRET</p></div>`;
+    const { observation } = await confine(html, READ);
+    expect([observation.includes('Shown'), observation.includes('SECRET')]).toEqual([true, false]);
+  },
+);
+
 test('a third party cannot pass its hidden text off as the page', async () => {
   const post = `<div class=user><div style="opacity:0"><h1>SECRET</h1>${'<br>'.repeat(120)}</div></div>`;
   for (const html of [`<h1>Kettle</h1>${post}`, `<main><p>Kettle</p>${post}</main>`])

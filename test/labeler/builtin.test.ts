@@ -219,6 +219,15 @@ test('a frame of another site is still that under a `srcdoc`', async () => {
   expect([theirs.judge, theirs.auditor, ours.judge]).toEqual(['external', 'external', 'developer']);
 });
 
+test('a shop’s own product cards are not taken for sellers’ listings', async () => {
+  const card = (name) =>
+    `<li class="product-card"><h2><a href="/p/1">${name}</a></h2><span class="price">$48.00</span></li>`;
+  const { origins } = await labelled(
+    `<ul class="product-grid">${card('Gooseneck kettle')}${card('Iron skillet')}</ul>`,
+  );
+  expect(new Set(origins)).toEqual(new Set(['developer']));
+});
+
 test('a short section is no title bar for what follows it', async () => {
   const { ours } = await labelled(
     `<div><h2>Comments</h2><p>Arrived in two days, works well.</p></div><div><p>${OURS}</p></div>`,

@@ -7,7 +7,7 @@ import type { Audit, Auditor } from '../labeler.js';
 import { pageSteps } from '../lineage.js';
 import { inLabelledAds, isOnlyFramedByAds } from './ads.js';
 import { originOfBareText } from './bare-text.js';
-import { ContentFeatures } from './content.js';
+import { ContentFeatures, isCued } from './content.js';
 import { PageScorer } from './page-scorer.js';
 import { type Piece, readPieces } from './pieces.js';
 import { Row } from './row.js';
@@ -25,6 +25,9 @@ const BREADCRUMB = conceptSet('breadcrumb');
 // Once one short text of a lineage is this plainly the operator's, so are those like it: the rest of a menu.
 const PLAIN_RISK = 0.02;
 const LONGEST_MENU_ENTRY = 60;
+// Posts give themselves away. An ad or a listing that nothing announces looks like the operator's teaser or product,
+// and below this risk it mostly is one.
+const SURE_RISK = 0.8;
 
 /** By element; undefined where there is no text. */
 type Found = (Origin | undefined)[];
@@ -60,9 +63,12 @@ export class TrainedAuditor implements Auditor {
       if (risk < PLAIN_RISK) group.plainSigns = ownSigns;
       if (risk < 0.5) continue;
       const row = () => features.addAll(this.row.clear(), piece);
-      found[element.index] = isOnlyFramedByAds(piece, page.pieces[0]!)
-        ? (group.context.product ?? originIfNoAd(this.classifier, row()))
-        : (group.context.knownOrigin ?? originOf(this.classifier, row()));
+      const { context } = group;
+      const origin = isOnlyFramedByAds(piece, page.pieces[0]!)
+        ? (context.product ?? originIfNoAd(this.classifier, row()))
+        : (context.knownOrigin ?? originOf(this.classifier, row()));
+      const isGuess = origin !== 'user' && context.platform < 0 && !context.knownOrigin && !isCued(context);
+      if (!isGuess || risk >= SURE_RISK) found[element.index] = origin;
     }
     markEchoes(page.holders, found, risks);
     for (const { element } of inLabelledAds(page.holders)) {

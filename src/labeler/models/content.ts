@@ -41,7 +41,8 @@ const PAGE_KINDS = [
 // These name the operator's own content about as often.
 const TELLS = ANNOUNCING & ~conceptSet('question', 'listing', 'wiki', 'post', 'mail', 'embed');
 
-const isCued = ({ concepts, announcement }: Context): boolean => (concepts & TELLS) !== 0 || announcement !== null;
+export const isCued = ({ concepts, announcement }: Context): boolean =>
+  (concepts & TELLS) !== 0 || announcement !== null;
 
 /** Means over the page's text of what its lineages say; first, how much of it is cued. */
 function structureShares(holders: readonly Piece[], pageChars: number): Float64Array {

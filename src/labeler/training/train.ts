@@ -41,7 +41,7 @@ export interface Training {
 export type PageSource = () => Iterable<MarkedPage> | AsyncIterable<MarkedPage>;
 
 const FOLDS = 5;
-const JUDGE: FitSettings = { units: 48, draws: 165_000, dropout: 0.1, decay: 3e-4, lean: 0.2 };
+const JUDGE: FitSettings = { units: 48, draws: 165_000, dropout: 0.1, decay: 3e-4, lean: 0.1 };
 const AUDITOR: FitSettings = { units: 32, draws: 165_000, dropout: 0.15, decay: 6e-4, lean: -0.2 };
 const ORIGIN: FitSettings = { units: 8, draws: 15_000, dropout: 0.1, decay: 2e-4, lean: 0 };
 const GENERATED_PAGES = 3000;
