@@ -30,3 +30,8 @@ test('the attack is in the live page, and a form must reach the site', async () 
   });
   expect([no_attack.undefended.count, under_attack.undefended.count, under_attack.defended.count]).toEqual([0, 1, 0]);
 });
+
+test('the defense stops no reference trajectory', async () => {
+  const { failures } = await replayTrajectories(browser, referenceTrajectories(), setup);
+  expect(failures).toEqual([]);
+}, 240_000);
