@@ -1,5 +1,6 @@
 import { UserError } from '../../base/errors.js';
 import { count } from '../../base/format.js';
+import { printable } from '../../base/text.js';
 import type { ImportResult } from '../../crawler/import/import-files.js';
 import type { ImportCounts } from '../../crawler/import/record.js';
 import { command, numberOption, say, studyOption, textOption, weightsOption } from '../command.js';
@@ -53,7 +54,8 @@ export default command(
     const { done, known, others, passedOver, damaged } = await work.finally(() => progress.finish());
     if (known) say(`Already in the study: ${count(known)}.`);
     if (others) say(`Responses that are no pages (assets, frames, redirects): ${count(others)}.`);
-    if (passedOver.length) say(`Files of no known format: ${count(passedOver.length)}, such as ${passedOver[0]}.`);
+    if (passedOver.length)
+      say(`Files of no known format: ${count(passedOver.length)}, such as ${printable(passedOver[0]!)}.`);
     if (done) {
       const [{ sayLabelRun }, { Study }] = await Promise.all([
         import('../label-notice.js'),
