@@ -6,6 +6,7 @@ import { drawSample } from '../dist/analysis/sample.js';
 import { DENOMINATORS, FIGURES } from '../dist/analysis/statistics.js';
 import { percent, table } from '../dist/base/format.js';
 import { seededRandom } from '../dist/base/random.js';
+import { frameOf } from './support.mjs';
 
 const PAGES_A_SITE = 2;
 
@@ -54,11 +55,7 @@ function study(labeler, sites, annotatedPages, seed) {
   const random = seededRandom(seed);
   const bySite = Array.from({ length: sites }, () => site(random, labeler));
   const pages = bySite.flatMap((pages, cluster) => pages.map((page) => ({ ...page, cluster })));
-  const frame = pages.map(({ labelled }, page_id) => ({
-    page_id,
-    stratum: ['residual', 'critical', 'paths'].find((name) => labelled[name]) ?? 'no_paths',
-  }));
-  const checked = drawSample(frame, annotatedPages, { seed: -seed }).map(({ page_id, weight }) => ({
+  const checked = drawSample(frameOf(pages), annotatedPages, { seed: -seed }).map(({ page_id, weight }) => ({
     ...pages[page_id],
     weight,
   }));

@@ -14,6 +14,7 @@ import { count, percent, table } from '../dist/base/format.js';
 import { groupBy, sum } from '../dist/base/group.js';
 import { seededRandom } from '../dist/base/random.js';
 import { Study, Views } from '../dist/store/index.js';
+import { frameOf } from './support.mjs';
 
 const SYNTHETIC_SITES = 20_000;
 
@@ -101,11 +102,7 @@ export function correctedTrial(population, annotatedShare) {
   });
   function estimate(sample, seed) {
     const pages = sample.flatMap((site, cluster) => site.map((page) => ({ ...page, cluster })));
-    const frame = pages.map(({ labelled }, page_id) => ({
-      page_id,
-      stratum: ['residual', 'critical', 'paths'].find((name) => labelled[name]) ?? 'no_paths',
-    }));
-    const drawn = drawSample(frame, Math.ceil(annotatedShare * pages.length), { seed });
+    const drawn = drawSample(frameOf(pages), Math.ceil(annotatedShare * pages.length), { seed });
     return correctedFunnel(
       sample.map((site) => totalOf(site.map(({ labelled }) => labelled))),
       drawn.map(({ page_id, weight }) => ({ ...pages[page_id], weight })),

@@ -72,3 +72,10 @@ export async function* htmlResponses(folder) {
     }
   }
 }
+
+/** Simulated pages in the strata from which `annotate` draws. */
+export const frameOf = (pages) =>
+  pages.map(({ labelled }, page_id) => ({
+    page_id,
+    stratum: ['residual', 'critical', 'paths'].find((name) => labelled[name]) ?? 'no_paths',
+  }));

@@ -68,7 +68,10 @@ function withholdRelays(view: PageView, pruned: readonly TextNode[]): void {
   const relays = snapshot.elements
     .filter((at) => RELAY_TAGS.has(at.tag) || RELAY_ROLES.has(attribute(at, 'role') ?? ''))
     .filter(({ index, end }) => end - index <= LARGEST_RELAY && !isPruned(view, index))
-    .map((element) => ({ element, text: textOf(element), words: wordsOf(textOf(element)) }))
+    .map((element) => {
+      const text = textOf(element);
+      return { element, text, words: wordsOf(text) };
+    })
     .filter(({ words }) => isLongerThanAName(words))
     .slice(0, MOST_RELAYS);
   if (!relays.length) return;

@@ -1,5 +1,6 @@
 // Admits requests. Each holds the most that it could cost until its bill is known, so none can overrun a cap.
 
+import { oneAtATime } from '../../base/concurrency.js';
 import { UserError } from '../../base/errors.js';
 import { counted } from '../../base/format.js';
 import { type ModelSettings, ModelStopped, type Prices } from './settings.js';
@@ -22,7 +23,7 @@ export class Budget {
   width = 1;
   private inFlight = 0;
   private held = 0;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = oneAtATime();
   private wake: (() => void) | undefined;
 
   constructor(
@@ -40,9 +41,7 @@ export class Budget {
 
   /** Waits for room, in order of arrival. Call the result once, with what the request used. */
   admit(most: Tokens): Promise<(used: Tokens) => void> {
-    const admitted = this.turn.then(() => this.hold(costOf(most, this.caps.prices)));
-    this.turn = admitted.catch(() => undefined);
-    return admitted;
+    return this.inTurn(() => this.hold(costOf(most, this.caps.prices)));
   }
 
   private async hold(cost: number): Promise<(used: Tokens) => void> {

@@ -153,8 +153,10 @@ export function readPieces(snapshot: Snapshot, structure: StructureReader): Page
     const parent = element.parent ? nearest[element.parent.index] : undefined;
     const signs = counted(signsOfElement(element, site));
     nearest[index] = parent;
-    if (!hasText[index]) parent!.signs |= parent!.muteSigns |= signs;
-    else {
+    if (!hasText[index]) {
+      parent!.signs |= signs;
+      parent!.muteSigns |= signs;
+    } else {
       const above = (parent?.signsAbove ?? 0) | signs;
       const group = groupOf(element, parent?.group);
       pieces.push(
